@@ -1,0 +1,25 @@
+"""Occam: which random-graph model explains a network?
+
+Names are imported on first use, since NumPy and Numba alone take over half a second to load.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "Graph": "graph",
+    "InputError": "errors",
+    "Progress": "progress",
+}
+
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

@@ -1,0 +1,1 @@
+"""Does it fit, is it robust, can the models be told apart?"""

@@ -1,0 +1,1 @@
+"""Feature densities, losses and the decision."""

@@ -1,0 +1,1 @@
+"""The probability of the whole graph under each family of models."""

@@ -1,0 +1,236 @@
+"""A simple undirected graph, and which of its pairs could have had an observed edge."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+
+from occam_core.errors import InputError
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Graph:
+    """An immutable graph on nodes 0 … n − 1. Build one with `Graph.from_edges`.
+
+    Attributes
+    ----------
+    indptr, indices
+        CSR adjacency (int32): each edge in both directions, rows sorted, no self-loops.
+    names
+        One string a node.
+    attributes
+        One array of n values for each node attribute; a missing value is None or NaN.
+    loops
+        The nodes that have a self-loop.
+    weights
+        One weight for each row of `edges`, or None. Only thresholding reads them.
+    sides
+        For two-mode data, 0 or 1 for each node; otherwise None.
+    unobserved
+        Pairs (i < j, sorted) that could have had an edge, but were not observed.
+    discarded
+        Sentences on what was dropped to make the graph simple, to repeat beside a verdict.
+    """
+
+    indptr: np.ndarray
+    indices: np.ndarray
+    names: tuple[str, ...]
+    loops: np.ndarray
+    unobserved: np.ndarray
+    attributes: Mapping[str, np.ndarray] = field(default_factory=dict)
+    weights: np.ndarray | None = None
+    sides: np.ndarray | None = None
+    discarded: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for value in (*vars(self).values(), *self.attributes.values()):
+            if isinstance(value, np.ndarray):
+                value.flags.writeable = False
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Arrays come back from a cluster writeable, and kernels would compile again for that type.
+        vars(self).update(state)
+        self.__post_init__()
+
+    @classmethod
+    def from_edges(
+        cls,
+        n_nodes: int,
+        edges: ArrayLike,
+        *,
+        names: Iterable[object] | None = None,
+        attributes: Mapping[str, ArrayLike] | None = None,
+        weights: ArrayLike | None = None,
+        sides: ArrayLike | None = None,
+        unobserved: ArrayLike = (),
+        discarded: Iterable[str] = (),
+    ) -> Graph:
+        """Build a graph from pairs of node numbers, in any order and direction.
+
+        Repeated pairs become one edge, with the sum of their weights. A pair (i, i) is a self-loop.
+        """
+        ends = _pairs(edges, n_nodes)
+        is_loop = ends[:, 0] == ends[:, 1]
+        values = np.ones(len(ends), bool) if weights is None else np.asarray(weights, float)
+        upper = _upper_triangle(ends[~is_loop], values[~is_loop], n_nodes)
+        pattern = sparse.csr_array(
+            (np.ones(upper.nnz, bool), upper.indices, upper.indptr), upper.shape
+        )
+        adjacency = (pattern + pattern.T).tocsr()
+        adjacency.sort_indices()
+        hidden = _pairs(unobserved, n_nodes)
+        hidden = np.unique(np.sort(hidden[hidden[:, 0] != hidden[:, 1]], axis=1), axis=0)
+        graph = cls(
+            indptr=adjacency.indptr.astype(np.int32, copy=False),
+            indices=adjacency.indices.astype(np.int32, copy=False),
+            names=tuple(map(str, range(n_nodes) if names is None else names)),
+            loops=np.unique(ends[is_loop, 0]),
+            unobserved=hidden,
+            attributes={name: np.array(column) for name, column in (attributes or {}).items()},
+            weights=None if weights is None else upper.data,
+            sides=None if sides is None else np.array(sides, np.int8),
+            discarded=tuple(discarded),
+        )
+        graph._check()
+        return graph
+
+    def _check(self) -> None:
+        columns: dict[str, Any] = {"names": self.names, "sides": self.sides, **self.attributes}
+        for name, column in columns.items():
+            if column is not None and len(column) != self.n_nodes:
+                raise InputError(
+                    f"{name!r} has {len(column):,} values for {self.n_nodes:,} nodes. "
+                    "Give one for each node."
+                )
+        if self.sides is not None:
+            pairs = np.concatenate([self.edges, self.unobserved])
+            within = (self.sides[pairs[:, 0]] == self.sides[pairs[:, 1]]).sum() + len(self.loops)
+            if within or not np.isin(self.sides, (0, 1)).all():
+                raise InputError(
+                    "In a two-mode network each node is on side 0 or 1 and every tie joins the "
+                    f"sides, but {within:,} lie within a side. Check the sides, or leave them out."
+                )
+        if len(self.unobserved) and self.to_sparse()[tuple(self.unobserved.T)].any():
+            raise InputError("A pair is both an edge and unobserved. List it as one or the other.")
+
+    @property
+    def n_nodes(self) -> int:
+        return len(self.indptr) - 1
+
+    @property
+    def n_edges(self) -> int:
+        """The number of edges; self-loops are counted apart, in `n_self_loops`."""
+        return len(self.indices) // 2
+
+    @property
+    def n_self_loops(self) -> int:
+        return len(self.loops)
+
+    @property
+    def side_sizes(self) -> tuple[int, int] | None:
+        if self.sides is None:
+            return None
+        second = int(self.sides.sum())
+        return self.n_nodes - second, second
+
+    @property
+    def n_pairs(self) -> int:
+        """The number of pairs of distinct nodes that could have had an observed edge."""
+        sizes = self.side_sizes
+        possible = sizes[0] * sizes[1] if sizes else self.n_nodes * (self.n_nodes - 1) // 2
+        return possible - len(self.unobserved)
+
+    @property
+    def degrees(self) -> np.ndarray:
+        return np.diff(self.indptr)
+
+    @property
+    def edges(self) -> np.ndarray:
+        """Each edge once, as sorted rows (i, j) with i < j."""
+        rows = np.repeat(np.arange(self.n_nodes, dtype=np.int32), self.degrees)
+        upper = rows < self.indices
+        return np.column_stack([rows[upper], self.indices[upper]])
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of everything that the graph holds; the key for any cache."""
+        digest = hashlib.sha256()
+        arrays = (self.indptr, self.indices, self.loops, self.unobserved, self.weights, self.sides)
+        for array in arrays:
+            digest.update(b"none" if array is None else b"%d:" % array.size + array.tobytes())
+        columns = {name: column.tolist() for name, column in self.attributes.items()}
+        digest.update(ascii((self.names, columns, self.discarded)).encode())
+        return digest.hexdigest()
+
+    def subgraph(self, nodes: ArrayLike) -> Graph:
+        """The graph induced by `nodes` (numbers or a mask), renumbered in the order given."""
+        kept = np.arange(self.n_nodes)[np.asarray(nodes)]
+        number = np.full(self.n_nodes, -1)
+        number[kept] = np.arange(len(kept))
+        edges = number[np.concatenate([self.edges, np.column_stack([self.loops] * 2)])]
+        inside = edges.min(axis=1) >= 0
+        hidden = number[self.unobserved]
+        weights = None
+        if self.weights is not None:
+            weights = np.concatenate([self.weights, np.ones(self.n_self_loops)])[inside]
+        return Graph.from_edges(
+            len(kept),
+            edges[inside],
+            names=[self.names[node] for node in kept],
+            attributes={name: column[kept] for name, column in self.attributes.items()},
+            weights=weights,
+            sides=None if self.sides is None else self.sides[kept],
+            unobserved=hidden[hidden.min(axis=1) >= 0],
+            discarded=self.discarded,
+        )
+
+    def to_sparse(self) -> sparse.csr_array:
+        """The 0/1 adjacency matrix, without self-loops."""
+        return sparse.csr_array(
+            (np.ones(len(self.indices)), self.indices, self.indptr), (self.n_nodes,) * 2
+        )
+
+    def to_networkx(self) -> nx.Graph:
+        """The simple graph, with node names, attributes, weights and `bipartite` sides."""
+        import networkx as nx
+
+        columns = {name: column.tolist() for name, column in self.attributes.items()}
+        if self.sides is not None:
+            columns["bipartite"] = self.sides.tolist()
+        graph: nx.Graph = nx.Graph()
+        for node, name in enumerate(self.names):
+            graph.add_nodes_from([(name, {key: column[node] for key, column in columns.items()})])
+        pairs = [(self.names[i], self.names[j]) for i, j in self.edges.tolist()]
+        graph.add_edges_from(pairs)
+        if self.weights is not None:
+            weights = dict(zip(pairs, self.weights.tolist(), strict=True))
+            nx.set_edge_attributes(graph, weights, "weight")
+        return graph
+
+    def __repr__(self) -> str:
+        return f"Graph({self.n_nodes:,} nodes, {self.n_edges:,} edges)"
+
+
+def _pairs(pairs: ArrayLike, n_nodes: int) -> np.ndarray:
+    array = np.asarray(pairs)
+    if array.size == 0:
+        return np.empty((0, 2), np.int32)
+    is_pairs = array.ndim == 2 and array.shape[1] == 2 and array.dtype.kind in "iu"
+    if not is_pairs or array.min() < 0 or array.max() >= n_nodes:
+        raise InputError(f"Give pairs of whole node numbers from 0 to {n_nodes - 1:,}.")
+    return array.astype(np.int32, copy=False)
+
+
+def _upper_triangle(ends: np.ndarray, values: np.ndarray, n_nodes: int) -> sparse.csr_array:
+    low, high = np.minimum(ends[:, 0], ends[:, 1]), np.maximum(ends[:, 0], ends[:, 1])
+    return sparse.coo_array((values, (low, high)), (n_nodes, n_nodes)).tocsr()

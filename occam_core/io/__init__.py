@@ -1,0 +1,1 @@
+"""A file becomes a Graph and an import summary."""

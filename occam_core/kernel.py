@@ -1,0 +1,53 @@
+"""The one way that a function is compiled: GIL-free, and cached on disk."""
+
+import hashlib
+import sys
+import threading
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.extending import is_jitted
+from platformdirs import user_cache_path
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_CACHE = Path(getattr(numba.config, "CACHE_DIR", "") or user_cache_path("occam"))
+_config_lock = threading.Lock()
+
+
+def kernel(function: F) -> F:
+    """Compile `function` with Numba. Import other files' kernels by name, at the top of the file.
+
+    Division by zero gives inf or nan, as in NumPy.
+    """
+    return _compile(function, inline="never")
+
+
+def inline(function: F) -> F:
+    """Like `kernel`, for a few lines in an inner loop: the body is copied into its callers."""
+    return _compile(function, inline="always")
+
+
+def _compile(function: F, inline: str) -> F:
+    # Numba notices a change in a kernel's own file only. Naming the folder after the other files
+    # that it calls covers the rest, and the user's cache folder works from a read-only install.
+    digest = hashlib.blake2b(digest_size=8)
+    for name in sorted(_kernel_modules(function.__globals__)):
+        digest.update(Path(str(sys.modules[name].__file__)).read_bytes())
+    with _config_lock:
+        settings = vars(numba.config)
+        previous, settings["CACHE_DIR"] = settings["CACHE_DIR"], str(_CACHE / digest.hexdigest())
+        try:
+            compile_ = numba.njit(cache=True, nogil=True, error_model="numpy", inline=inline)
+            return cast(F, compile_(function))
+        finally:
+            settings["CACHE_DIR"] = previous
+
+
+def _kernel_modules(namespace: Mapping[str, Any]) -> set[str]:
+    """The other modules whose kernels a module imports, directly or through them."""
+    direct = {value.__module__ for value in list(namespace.values()) if is_jitted(value)}
+    direct.discard(namespace["__name__"])
+    return direct.union(*(_kernel_modules(vars(sys.modules[name])) for name in direct))

@@ -1,0 +1,1 @@
+"""Model × features → draws, in seeded batches."""

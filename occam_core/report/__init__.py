@@ -1,0 +1,1 @@
+"""A question, its answer, and the forms in which they leave the dashboard."""

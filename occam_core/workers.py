@@ -1,0 +1,52 @@
+"""Run independent pieces of work on an Executor: by default, threads that all callers share."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Value = TypeVar("Value")
+
+N_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_AHEAD_ON_A_CLUSTER = 256
+
+_thread = threading.local()
+_pool = ThreadPoolExecutor(N_CORES, thread_name_prefix="occam")
+
+
+def map_in_order(
+    function: Callable[[Item], Value], items: Iterable[Item], executor: Executor | None = None
+) -> Iterator[Value]:
+    """Yield `function(item)` for each item, in order.
+
+    Only a few items are submitted ahead, so that callers take turns on the shared threads, and
+    closing the iterator abandons the rest. Work that is itself such an item runs its own items in
+    place, since waiting on the pool from inside it would deadlock. For a cluster, `function` must
+    pickle: a module-level function, or a `functools.partial` of one.
+    """
+    if executor is None and getattr(_thread, "is_worker", False):
+        yield from map(function, items)
+        return
+    ahead = 2 * N_CORES if executor is None else _AHEAD_ON_A_CLUSTER
+    pending: deque[Future[Value]] = deque()
+    try:
+        for item in items:
+            pending.append((executor or _pool).submit(_as_worker, function, item))
+            if len(pending) >= ahead:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        for future in pending:
+            future.cancel()
+
+
+def _as_worker(function: Callable[[Item], Value], item: Item) -> Value:
+    _thread.is_worker = True
+    try:
+        return function(item)
+    finally:
+        _thread.is_worker = False
