@@ -7,9 +7,11 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
+    "FEATURES": "features.table",
     "Graph": "graph",
     "InputError": "errors",
     "Progress": "progress",
+    "describe": "features.describe",
 }
 
 __all__ = list(_HOMES)

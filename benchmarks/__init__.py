@@ -1,0 +1,1 @@
+"""Occam beside its peers: `python -m benchmarks`."""

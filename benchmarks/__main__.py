@@ -1,0 +1,54 @@
+"""Run the suites, and print their tables as Markdown."""
+
+import argparse
+import os
+import platform
+import sys
+import time
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+
+# Each is a module of this folder whose `run()` yields tables.
+SUITES = {
+    "panel": "a draw and five features, beside the peers",
+}
+
+
+def main() -> None:
+    listing = "\n".join(f"  {name:12}{summary}" for name, summary in SUITES.items())
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks",
+        description=__doc__,
+        epilog=f"suites:\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help="by default, all of them")
+    chosen = parser.parse_args().suites or list(SUITES)
+    if unknown := [name for name in chosen if name not in SUITES]:
+        parser.error(f"there is no suite called {unknown[0]!r}; choose from {', '.join(SUITES)}")
+    # Ratios are of one thread to one thread.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", RAYON_NUM_THREADS="1")
+    print(_machine(), end="\n\n", flush=True)
+    for name in chosen:
+        start = time.perf_counter()
+        for table in import_module(f"benchmarks.{name}").run():
+            print(table, flush=True)
+        print(f"[{name}: {time.perf_counter() - start:.0f} s]", file=sys.stderr)
+
+
+def _machine() -> str:
+    details = Path("/proc/cpuinfo")
+    lines = details.read_text().splitlines() if details.exists() else []
+    models = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
+    packages = ("numba", "numpy", "igraph", "rustworkx", "networkit", "networkx")
+    return (
+        f"{next(models, platform.machine())}, {os.cpu_count()} cores, {platform.system()}; "
+        f"Python {platform.python_version()}, "
+        + ", ".join(f"{name} {version(name)}" for name in packages)
+        + "."
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,103 @@
+"""Features of the degrees alone."""
+
+import math
+from collections.abc import Collection
+
+import numpy as np
+
+from occam_core.batch import Batch
+from occam_core.kernel import kernel
+
+
+def node_degrees(batch: Batch) -> np.ndarray:
+    """Each node's number of neighbours."""
+    return np.diff(batch.indptr).astype(float)
+
+
+def size_features(batch: Batch, names: Collection[str]) -> dict[str, np.ndarray]:
+    """Edges, density and mean degree. Two-mode density is over the pairs across the sides."""
+    n, first = batch.n_nodes, batch.first_side
+    edges = (batch.indptr[:, -1] - batch.indptr[:, 0]) / 2
+    pairs = first * (n - first) if first else n * (n - 1) // 2
+    return {"edges": edges, "density": edges / pairs, "mean_degree": 2 * edges / n}
+
+
+def spread_features(batch: Batch, names: Collection[str]) -> dict[str, np.ndarray]:
+    """The largest degree, the degree entropy and the degree centralization."""
+    n = batch.n_nodes
+    largest, entropy = _largest_and_entropy(batch.indptr, 0, n)
+    total = batch.indptr[:, -1] - batch.indptr[:, 0]
+    return {
+        "max_degree": largest,
+        "degree_entropy": entropy,
+        "degree_centralization": (n * largest - total) / ((n - 1) * (n - 2)),
+    }
+
+
+def side_features(batch: Batch, names: Collection[str]) -> dict[str, np.ndarray]:
+    """The degree entropy within each side of a two-mode graph."""
+    return {
+        "first_side_entropy": _largest_and_entropy(batch.indptr, 0, batch.first_side)[1],
+        "second_side_entropy": _largest_and_entropy(batch.indptr, batch.first_side, batch.n_nodes)[
+            1
+        ],
+    }
+
+
+def assortativity(batch: Batch, names: Collection[str]) -> dict[str, np.ndarray]:
+    """The correlation of the degrees at the two ends of an edge (Newman, 2002)."""
+    return {"assortativity": _assortativity(batch.indptr, batch.indices)}
+
+
+@kernel
+def _largest_and_entropy(
+    indptr: np.ndarray, start: int, stop: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """From a histogram of the degrees of the nodes from `start` to `stop`. O(n)."""
+    largest, entropy = np.empty(len(indptr)), np.empty(len(indptr))
+    counts = np.zeros(indptr.shape[1], np.uint32)
+    # Graphs of one batch repeat the same few counts, so each logarithm is taken once.
+    terms = np.zeros(indptr.shape[1])
+    for g in range(len(indptr)):
+        ptr = indptr[g, start : stop + 1]
+        top = np.uint32(0)
+        for node in range(stop - start):
+            degree = np.uint32(ptr[node + 1] - ptr[node])
+            counts[degree] += 1
+            top = max(top, degree)
+        total = 0.0
+        for k in range(top + 1):
+            count = counts[k]
+            if count and terms[count] == 0:
+                share = count / (stop - start)
+                terms[count] = -share * math.log(share)
+            total += terms[count]
+            counts[k] = 0
+        largest[g], entropy[g] = top, total
+    return largest, entropy
+
+
+@kernel
+def _assortativity(indptr: np.ndarray, indices: np.ndarray) -> np.ndarray:
+    """Centred on the mean degree at an edge's end, so that near-regular graphs lose no digits."""
+    n = indptr.shape[1] - 1
+    result = np.zeros(len(indptr))
+    degrees = np.empty(n, np.uint32)
+    for g in range(len(indptr)):
+        ptr = indptr[g]
+        squares = 0
+        for node in range(n):
+            degrees[node] = ptr[node + 1] - ptr[node]
+            squares += np.int64(degrees[node]) * np.int64(degrees[node])
+        mean = squares / max(np.int64(ptr[n] - ptr[0]), 1)
+        covariance = variance = 0.0
+        for node in range(n):
+            around = 0
+            for edge in range(ptr[node], ptr[node + 1]):
+                around += np.int64(degrees[indices[edge]])
+            excess = degrees[node] - mean
+            covariance += excess * (around - degrees[node] * mean)
+            variance += excess * excess * degrees[node]
+        if variance > 0:
+            result[g] = min(max(covariance / variance, -1.0), 1.0)
+    return result

@@ -1,0 +1,82 @@
+"""Features of one network."""
+
+from collections.abc import Iterable
+
+from occam_core.batch import Batch
+from occam_core.errors import InputError
+from occam_core.features.measure import check_size, measure
+from occam_core.features.table import FEATURES, check_features, features_for
+from occam_core.io.convert import GraphLike, as_graph
+from occam_core.progress import OnProgress, Progress, ignore
+from occam_core.results import format_table
+from occam_core.workers import map_in_order
+
+
+class Description(dict[str, float]):
+    """{name: value}, which prints as a table with `notes` beneath it."""
+
+    notes: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, float]:
+        return dict(self)
+
+    def __str__(self) -> str:
+        rows = [(name, format_value(name, value)) for name, value in self.items()]
+        return "\n".join([format_table(("feature", "value"), rows), *self.notes])
+
+
+def format_value(name: str, value: float) -> str:
+    """A feature's value as text: counts in full, the rest to four figures."""
+    return f"{value:,.0f}" if FEATURES[name].integer else f"{float(f'{value:.4g}'):,.7g}"
+
+
+def describe(
+    graph: GraphLike, features: Iterable[str] | None = None, *, progress: OnProgress = ignore
+) -> Description:
+    """Measure the features of a network, without its self-loops, weights and directions.
+
+    Parameters
+    ----------
+    graph
+        A Graph, a networkx graph or an adjacency matrix, of three nodes or more.
+    features
+        Names from `FEATURES`. By default, all that suit the graph's mode.
+
+    Returns
+    -------
+    Description
+        A dict from each name to its value. Counts are ints.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> describe(nx.karate_club_graph(), ["edges", "max_degree"]).to_dict()
+    {'edges': 78, 'max_degree': 17}
+    """
+    graph = as_graph(graph)
+    check_size(graph.n_nodes)
+    if graph.side_sizes and 0 in graph.side_sizes:
+        raise InputError("Every node is on the same side. Check the sides, or leave them out.")
+    two_mode = graph.sides is not None
+    names = check_features(
+        features_for(two_mode) if features is None else features, two_mode=two_mode
+    )
+    batch = Batch.of(graph)
+    families: dict[object, list[str]] = {}
+    for name in names:
+        families.setdefault(FEATURES[name].compute, []).append(name)
+    values: dict[str, float] = {}
+    progress(Progress(0, len(names), "Measuring the network"))
+    for family in map_in_order(lambda family: measure(batch, family), families.values()):
+        values |= {name: float(column[0]) for name, column in family.items()}
+        progress(Progress(len(values), len(names), "Measuring the network"))
+    description = Description(
+        (name, int(values[name]) if FEATURES[name].integer else values[name]) for name in names
+    )
+    description.notes = graph.discarded
+    if len(graph.unobserved):
+        description.notes += (
+            f"{len(graph.unobserved):,} pairs were not observed. These values describe the "
+            "observed ties alone.",
+        )
+    return description
