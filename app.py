@@ -1,0 +1,19 @@
+"""The dashboard's navigation."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from occam_core.ui import frame, server
+
+PAGES = Path(__file__).parent / "pages"
+
+
+def main() -> None:
+    titles = ["Evidence", "Priors", "Compare", "Cohort", "Studies"]
+    pages = [st.Page(PAGES / f"{title.lower()}.py", title=title) for title in titles]
+    with frame.around_page():
+        st.navigation(pages, position="top").run()
+
+
+app = st.App(main, routes=server.routes(), lifespan=server.lifespan)

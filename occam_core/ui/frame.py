@@ -1,0 +1,22 @@
+"""What surrounds every page."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from occam_core.errors import InputError
+from occam_core.ui.component import asset
+from occam_core.ui.text import show_error
+
+
+@contextmanager
+def around_page() -> Iterator[None]:
+    """Set the look, and turn any bad input that a page does not handle into a message."""
+    st.set_page_config(page_icon=asset("icon.svg"), layout="wide")
+    st.logo(asset("logo.svg"), size="large")
+    st.html(f"<style>{asset('page.css')}</style>")
+    try:
+        yield
+    except InputError as error:
+        show_error(error)

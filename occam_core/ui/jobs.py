@@ -1,0 +1,128 @@
+"""Long work on a visitor's own thread, with progress, partial results and Cancel."""
+
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from concurrent.futures import CancelledError, Future, wait
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+import streamlit as st
+
+from occam_core.errors import InputError
+from occam_core.progress import OnProgress, Progress
+from occam_core.ui import state
+from occam_core.ui.text import note, show_error
+
+Value = TypeVar("Value")
+
+_REMEMBERED = 6  # results kept for each slot
+_PATIENCE = 0.3  # seconds before a partial result is shown; three times that with none to show
+_POLL = 0.4
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[Value]):
+    """The result if `done`; otherwise the result so far, if there is one."""
+
+    value: Value | None
+    done: bool
+
+
+class _Job(Generic[Value]):
+    def __init__(self, key: Hashable, work: Callable[[OnProgress], Value]) -> None:
+        self.key = key
+        self.latest = Progress(0, 1, "Working")
+        self.cancelled = False
+        self.future: Future[Value] = Future()
+        threading.Thread(target=self._run, args=[work], daemon=True).start()
+
+    def cancel(self) -> None:
+        self.cancelled = True
+
+    def _run(self, work: Callable[[OnProgress], Value]) -> None:
+        try:
+            self.future.set_result(work(self._listen))
+        except CancelledError:
+            pass
+        except Exception as error:
+            self.future.set_exception(error)
+
+    def _listen(self, progress: Progress) -> None:
+        if self.cancelled:
+            raise CancelledError
+        keeps_last = progress.partial is None
+        self.latest = replace(progress, partial=self.latest.partial) if keeps_last else progress
+
+
+def _cancel_all(jobs: dict[str, _Job]) -> None:
+    for job in jobs.values():
+        job.cancel()
+
+
+@st.cache_resource(scope="session", on_release=_cancel_all, show_spinner=False)
+def _jobs() -> dict[str, _Job]:
+    """This visitor's jobs, one for each slot. Closing the tab releases them."""
+    return {}
+
+
+def run_job(slot: str, key: Hashable, work: Callable[[OnProgress], Value]) -> Outcome[Value]:
+    """Return `work(progress)`, or what there is of it; the page reruns as more arrives.
+
+    `key` must hold everything that the result depends on. A new key cancels the slot's earlier job.
+    `work` runs on another thread, so it must not call Streamlit or `ui.state`.
+    """
+    jobs = _jobs()
+    results = state.cache("results").setdefault(slot, OrderedDict())
+    if slot in jobs and jobs[slot].key != key:
+        jobs.pop(slot).cancel()
+    if key not in results:
+        if slot not in jobs:
+            jobs[slot] = _Job(key, work)
+            wait([jobs[slot].future], _PATIENCE)
+            wait([jobs[slot].future], 2 * _PATIENCE if jobs[slot].latest.partial is None else 0)
+        job = jobs[slot]
+        if not job.future.done() or job.future.exception():
+            return _show_unfinished(slot, job)
+        results[key] = jobs.pop(slot).future.result()
+    results.move_to_end(key)
+    if len(results) > _REMEMBERED:
+        results.popitem(last=False)
+    # Always one element here, so that the charts below keep their place and are not rebuilt.
+    st.container(key=f"occam-idle-{slot}")
+    return Outcome(results[key], done=True)
+
+
+def _show_unfinished(slot: str, job: _Job[Value]) -> Outcome[Value]:
+    partial = job.latest.partial
+    error = job.future.exception() if job.future.done() else None
+    if isinstance(error, InputError):
+        with st.container():
+            show_error(error)
+        return Outcome(None, done=False)
+    if error:
+        raise error
+    if job.cancelled:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            note("Cancelled." if partial is None else "Cancelled: these results are incomplete.")
+            st.button("Run again", key=f"again-{slot}", on_click=_jobs().pop, args=(slot, None))
+    else:
+        with st.container(key=f"occam-running-{slot}"):
+            _watch(slot, job, partial, time.monotonic())
+    return Outcome(partial, done=False)
+
+
+@st.fragment(run_every=_POLL)
+def _watch(slot: str, job: _Job, shown: object, since: float) -> None:
+    """Show progress, and rerun the page when there is more to show than `shown`."""
+    latest = job.latest
+    has_news = job.future.done() or latest.partial is not shown
+    # The first call is part of the page's own run, which must get to draw what it has.
+    if job.cancelled or (has_news and time.monotonic() - since > _POLL / 2):
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        with st.container(gap="xsmall"):
+            note(latest.message)
+            st.progress(min(1.0, latest.done / (latest.total or 1)))
+        st.button("Cancel", key=f"cancel-{slot}", on_click=job.cancel)

@@ -1,0 +1,48 @@
+"""What one visitor has chosen. It is the same on every page, and no other visitor's."""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from occam_core.io.examples import default_network
+from occam_core.io.network import Network
+
+Question = TypeVar("Question")
+
+
+def network() -> Network:
+    """The loaded network; at first, an example."""
+    if "occam-network" not in st.session_state:
+        set_network(default_network())
+    return st.session_state["occam-network"]
+
+
+def set_network(loaded: Network) -> None:
+    st.session_state["occam-network"] = loaded
+
+
+def question(kind: type[Question]) -> Question:
+    """The visitor's current question of this kind; at first, its defaults."""
+    return cache("questions").setdefault(kind, kind())
+
+
+def remember(asked: object) -> None:
+    cache("questions")[type(asked)] = asked
+
+
+def restore(questions: Iterable[object]) -> None:
+    """Replace the questions, and let every widget start again from them."""
+    for asked in questions:
+        remember(asked)
+    st.session_state["occam-edition"] = st.session_state.get("occam-edition", 0) + 1
+
+
+def key(name: str, *depends_on: object) -> str:
+    """A widget's key. It is new, so the widget starts afresh, after `restore` or a new dependency."""
+    return "-".join(map(str, [name, st.session_state.get("occam-edition", 0), *depends_on]))
+
+
+def cache(name: str) -> dict[Any, Any]:
+    """A dict that lasts for this visit."""
+    return st.session_state.setdefault(f"occam-cache-{name}", {})
