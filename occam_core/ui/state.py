@@ -39,7 +39,7 @@ def restore(questions: Iterable[object]) -> None:
 
 
 def key(name: str, *depends_on: object) -> str:
-    """A widget's key. It is new, so the widget starts afresh, after `restore` or a new dependency."""
+    """A widget's key. After `restore`, or with new `depends_on`, the widget starts afresh."""
     return "-".join(map(str, [name, st.session_state.get("occam-edition", 0), *depends_on]))
 
 
