@@ -11,6 +11,10 @@ _HOMES = {
     "Graph": "graph",
     "InputError": "errors",
     "Progress": "progress",
+    "example_network": "io.examples",
+    "import_network": "io.read",
+    "read_network": "io.read",
+    "suggest_groups": "io.groups",
     "describe": "features.describe",
 }
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -37,7 +37,8 @@ class Graph:
     sides
         For two-mode data, 0 or 1 for each node; otherwise None.
     unobserved
-        Pairs (i < j, sorted) that could have had an edge, but were not observed.
+        Pairs (i < j, sorted) that could have had an edge, but were not fully observed. One may
+        still hold an edge, reported by one end alone; statistics use `observed`, which has none.
     discarded
         Sentences on what was dropped to make the graph simple, to repeat beside a verdict.
     """
@@ -89,13 +90,14 @@ class Graph:
         adjacency = (pattern + pattern.T).tocsr()
         adjacency.sort_indices()
         hidden = _pairs(unobserved, n_nodes)
-        hidden = np.unique(np.sort(hidden[hidden[:, 0] != hidden[:, 1]], axis=1), axis=0)
+        hidden = hidden[hidden[:, 0] != hidden[:, 1]]
+        mask = _upper_triangle(hidden, np.ones(len(hidden), bool), n_nodes).tocoo()
         graph = cls(
             indptr=adjacency.indptr.astype(np.int32, copy=False),
             indices=adjacency.indices.astype(np.int32, copy=False),
             names=tuple(map(str, range(n_nodes) if names is None else names)),
             loops=np.unique(ends[is_loop, 0]),
-            unobserved=hidden,
+            unobserved=np.column_stack(mask.coords).astype(np.int32, copy=False),
             attributes={name: np.array(column) for name, column in (attributes or {}).items()},
             weights=None if weights is None else upper.data,
             sides=None if sides is None else np.array(sides, np.int8),
@@ -120,8 +122,6 @@ class Graph:
                     "In a two-mode network each node is on side 0 or 1 and every tie joins the "
                     f"sides, but {within:,} lie within a side. Check the sides, or leave them out."
                 )
-        if len(self.unobserved) and self.to_sparse()[tuple(self.unobserved.T)].any():
-            raise InputError("A pair is both an edge and unobserved. List it as one or the other.")
 
     @property
     def n_nodes(self) -> int:
@@ -171,6 +171,38 @@ class Graph:
         columns = {name: column.tolist() for name, column in self.attributes.items()}
         digest.update(ascii((self.names, columns, self.discarded)).encode())
         return digest.hexdigest()
+
+    @property
+    def observed(self) -> Graph:
+        """The graph without the edges that lie on unobserved pairs: what statistics may count.
+
+        Where one end of a pair did not answer, a tie from the other end is known but its absence
+        never is. To count the pair only when it holds a tie would make the silent look popular.
+        """
+        return self if self._observed is None else self._observed
+
+    @cached_property
+    def _observed(self) -> Graph | None:
+        # None stands for the graph itself, which would otherwise be a reference cycle.
+        if not len(self.unobserved):
+            return None
+        place = np.array([self.n_nodes, 1], np.int64)
+        is_hidden = np.isin(self.edges @ place, self.unobserved @ place)
+        return self.keeping(~is_hidden) if is_hidden.any() else None
+
+    def keeping(self, kept: np.ndarray) -> Graph:
+        """The same nodes, with only the rows of `edges` that the mask `kept` marks."""
+        bare = Graph.from_edges(self.n_nodes, self.edges[kept], names=self.names)
+        weights = None if self.weights is None else self.weights[kept]
+        return replace(self, indptr=bare.indptr, indices=bare.indices, weights=weights)
+
+    def with_sides(self, sides: ArrayLike) -> Graph:
+        """The same graph as two-mode data, given 0 or 1 for each node."""
+        sides = np.array(sides, np.int8)
+        across = sides[self.unobserved[:, 0]] != sides[self.unobserved[:, 1]]
+        graph = replace(self, sides=sides, unobserved=self.unobserved[across])
+        graph._check()
+        return graph
 
     def subgraph(self, nodes: ArrayLike) -> Graph:
         """The graph induced by `nodes` (numbers or a mask), renumbered in the order given."""

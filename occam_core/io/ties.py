@@ -1,0 +1,170 @@
+"""A network as its file states it: what every reader returns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from occam_core.errors import InputError
+from occam_core.io.limits import check_size
+from occam_core.io.options import Guess, ReadOptions, some
+
+
+@dataclass(frozen=True, eq=False)
+class Ties:
+    """Ties before any are merged or dropped.
+
+    Attributes
+    ----------
+    names
+        One distinct name a node.
+    pairs
+        Rows (from, to) of node numbers, with repeats and self-loops.
+    weights
+        One for each pair, or None. Zero is no tie, and NaN an unobserved one.
+    directed
+        What the file declares; None where it does not say.
+    ids
+        The file's own ids, where `names` are its labels. A node table may use either.
+    order
+        "fixed" where nodes have places, as in a matrix, so that a node table can follow them;
+        "only" where they have no names besides; otherwise "none".
+    notes, guesses
+        Sentences for the import summary, and the choices behind them.
+    """
+
+    names: Sequence[str]
+    pairs: np.ndarray
+    weights: np.ndarray | None = None
+    directed: bool | None = None
+    attributes: Mapping[str, np.ndarray] = field(default_factory=dict)
+    sides: np.ndarray | None = None
+    ids: Sequence[str] | None = None
+    order: str = "none"
+    notes: tuple[str, ...] = ()
+    guesses: tuple[Guess, ...] = ()
+
+    def __post_init__(self) -> None:
+        check_size(len(self.names), "nodes")
+        check_size(len(self.pairs), "ties")
+
+    def noting(self, *remarks: str | Guess) -> Ties:
+        """These ties, with earlier steps' sentences and guesses put first."""
+        notes = tuple(remark for remark in remarks if isinstance(remark, str))
+        guesses = tuple(remark for remark in remarks if isinstance(remark, Guess))
+        return replace(self, notes=notes + self.notes, guesses=guesses + self.guesses)
+
+    def labelled(self, labels: Sequence[str]) -> Ties:
+        """These ties with `labels` for names; labels that repeat are told apart by their ids."""
+        labels = [label or name for label, name in zip(labels, self.names, strict=True)]
+        return replace(self, names=distinct(labels), ids=self.names, order="fixed")
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """`names`, with (2), (3) and so on after those that repeat."""
+    taken, seen = set(names), dict.fromkeys(names, 0)
+    if len(taken) == len(names):
+        return list(names)
+    result = []
+    for name in names:
+        seen[name] += 1
+        while seen[name] > 1 and f"{name} ({seen[name]})" in taken:
+            seen[name] += 1
+        result.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return result
+
+
+def numbered(n_nodes: int, first: int = 0) -> list[str]:
+    """Names for nodes that have none."""
+    check_size(n_nodes, "nodes")
+    return list(map(str, range(first, first + n_nodes)))
+
+
+def two_mode_ties(
+    rows: Sequence[str], columns: Sequence[str], pairs: np.ndarray, weights: np.ndarray | None
+) -> Ties:
+    """Ties from `rows` to `columns`, each numbered from 0. A name may occur on both sides."""
+    if not set(rows).isdisjoint(columns):
+        columns = [f"{name} (side 2)" for name in columns]
+    return Ties(
+        distinct([*rows, *columns]),
+        pairs + np.array([0, len(rows)], pairs.dtype),
+        weights,
+        directed=False,
+        sides=np.repeat([0, 1], [len(rows), len(columns)]),
+    )
+
+
+def matrix_ties(
+    matrix: Any,
+    options: ReadOptions,
+    rows: Sequence[str] | None = None,
+    columns: Sequence[str] | None = None,
+) -> Ties:
+    """The ties of a dense or sparse matrix.
+
+    It is two-mode if it is not square, or if `columns` names other nodes than `rows` does.
+    """
+    if matrix.ndim != 2 or matrix.dtype.kind not in "biuf" or 0 in matrix.shape:
+        raise InputError(
+            f"An array of shape {matrix.shape} and type {matrix.dtype} is not a network. "
+            "Give a two-dimensional matrix of real numbers."
+        )
+    n_rows, n_columns = matrix.shape
+    two_mode = options.two_mode
+    if two_mode is None:
+        two_mode = n_rows != n_columns or columns is not None
+    if not two_mode and n_rows != n_columns:
+        raise InputError(
+            f"A {n_rows:,} × {n_columns:,} matrix can only be two-mode. "
+            "Leave two_mode out, or make the matrix square."
+        )
+    check_size(n_rows + n_columns * two_mode, "nodes")
+    pairs, weights = _entries(matrix)
+    shape = f"a {n_rows:,} × {n_columns:,} matrix"
+    if two_mode:
+        ties = two_mode_ties(
+            rows or [f"row {name}" for name in numbered(n_rows, 1)],
+            columns or [f"column {name}" for name in numbered(n_columns, 1)],
+            pairs,
+            weights,
+        ).noting(f"Read {shape}, with rows and columns as two kinds of node.")
+    else:
+        ties = _square_ties(distinct(rows) if rows else numbered(n_rows), pairs, weights, shape)
+    ties = replace(ties, order="fixed" if rows or columns else "only")
+    return ties.noting(Guess("two_mode", two_mode)) if n_rows == n_columns else ties
+
+
+def _entries(matrix: Any) -> tuple[np.ndarray, np.ndarray]:
+    if sparse.issparse(matrix):
+        check_size(matrix.nnz, "ties")
+        entries = matrix.tocoo()
+        return np.column_stack(entries.coords), entries.data.astype(float)
+    check_size(matrix.size, "cells")
+    matrix = matrix.astype(float).filled(np.nan) if np.ma.isMA(matrix) else np.asarray(matrix)
+    check_size(int(np.count_nonzero(matrix)), "ties")
+    return np.argwhere(matrix), matrix[matrix != 0].astype(float)
+
+
+def _square_ties(names: list[str], pairs: np.ndarray, weights: np.ndarray, shape: str) -> Ties:
+    is_missing = np.isnan(weights)
+    for half, empty in (("upper", pairs[:, 0] > pairs[:, 1]), ("lower", pairs[:, 0] < pairs[:, 1])):
+        filled = ~empty & (pairs[:, 0] != pairs[:, 1]) & ~is_missing
+        if filled.any() and is_missing[empty].all():
+            is_padding = empty.sum() == len(names) * (len(names) - 1) // 2
+            kept = ~empty if is_padding else slice(None)
+            note = f"Read the {half} triangle of {shape}; the other holds no ties."
+            return Ties(names, pairs[kept], weights[kept], directed=False, notes=(note,))
+    return Ties(names, pairs, weights, directed=True, notes=(f"Read {shape}.",))
+
+
+def not_numbers(values: Sequence[str], where: str) -> InputError:
+    """The error for text where numbers belong."""
+    return InputError(
+        f"{where} holds {some(values)} where a number belongs. "
+        "Correct it, or write NA for a value that is missing."
+    )
