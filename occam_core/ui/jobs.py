@@ -57,14 +57,19 @@ class _Job(Generic[Value]):
 
 
 def _cancel_all(jobs: dict[str, _Job]) -> None:
-    for job in jobs.values():
-        job.cancel()
+    while jobs:
+        jobs.popitem()[1].cancel()
 
 
 @st.cache_resource(scope="session", on_release=_cancel_all, show_spinner=False)
+def _until_the_tab_closes(_jobs: dict[str, _Job]) -> dict[str, _Job]:
+    return _jobs
+
+
 def _jobs() -> dict[str, _Job]:
-    """This visitor's jobs, one for each slot. Closing the tab releases them."""
-    return {}
+    """This visitor's jobs, one for each slot."""
+    _until_the_tab_closes(state.cache("jobs"))
+    return state.cache("jobs")
 
 
 def run_job(slot: str, key: Hashable, work: Callable[[OnProgress], Value]) -> Outcome[Value]:

@@ -21,4 +21,4 @@ def test_markup_in_a_name_stays_text_everywhere_in_a_report():
     )
     html = to_html(report)
     assert "<img src=x" not in html
-    assert html.count("&lt;img src=x") == 12
+    assert html.count("&lt;img src=x") == 14

@@ -4,7 +4,6 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from occam_core import InputError, Progress
-from occam_core.ui import jobs
 
 SCRIPT = """
 import streamlit as st
@@ -16,7 +15,6 @@ st.text(f"{outcome.value} {outcome.done}")
 
 @pytest.fixture
 def app():
-    jobs._jobs.clear()
     return AppTest.from_string(SCRIPT, default_timeout=60)
 
 
