@@ -7,10 +7,22 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
+    "BarabasiAlbert": "models.barabasi_albert",
+    "BlockModel": "models.block_model",
+    "Draws": "predictive.draws",
+    "ErdosRenyi": "models.erdos_renyi",
+    "Model": "models.model",
+    "Prior": "models.prior",
+    "model_from_dict": "models.table",
+    "model_to_dict": "models.table",
+    "prior_predictive": "predictive.simulate",
+    "sample_graph": "predictive.simulate",
     "FEATURES": "features.table",
     "Graph": "graph",
     "InputError": "errors",
     "Progress": "progress",
+    "weigh_ranges": "elicit.weigh",
+    "score_models": "evidence.score",
     "example_network": "io.examples",
     "import_network": "io.read",
     "read_network": "io.read",
