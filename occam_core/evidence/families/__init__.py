@@ -1,0 +1,1 @@
+"""Each family's evidence for given labels."""

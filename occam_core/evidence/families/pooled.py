@@ -1,0 +1,91 @@
+"""The block model whose edge probabilities share a Beta prior of unknown mean and strength.
+
+The mean μ has Erdős–Rényi's prior. The Beta's parameters are s / (1 − μ) and s / μ, where s is
+about the precision of logit p between pairs of blocks, and ln s ~ Normal(0, 2²). That is as broad
+for a sparse graph as for a dense one.
+"""
+
+import math
+from functools import partial
+
+import numpy as np
+from scipy.special import betaln, log_expit
+
+from occam_core.evidence.counts import BlockCounts
+from occam_core.evidence.families.closed import log_likelihood
+from occam_core.evidence.integrate import Integral, find_peak, quadrature
+from occam_core.evidence.problem import Chances, Fit, Problem
+from occam_core.kernel import kernel
+
+LOG_PRECISION_SD = 2.0
+
+
+def fit_pooled(problem: Problem, labels: np.ndarray) -> Fit:
+    counts = problem.counts(labels)
+    integral = _integrate(counts, problem.prior, problem.rough)
+    edges, pairs = counts.edges[counts.cells], counts.pairs[counts.cells]
+    a, b = shapes(integral.points.mean(axis=0))
+    fit = log_likelihood(edges, pairs, (a + edges) / (a + b + pairs))
+    draw = partial(_draw, integral.points, edges, pairs, counts.numbers)
+    return Fit(integral.log_value, integral.error, "estimate", fit, draw)
+
+
+def pooled_evidence(counts: BlockCounts, prior: tuple[float, float]) -> float:
+    """The log evidence, given the counts."""
+    return _integrate(counts, prior, rough=True).log_value
+
+
+def shapes(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The Beta's parameters at points (logit μ, ln s)."""
+    log_odds, log_precision = points.T
+    return np.exp(log_precision - log_expit(-log_odds)), np.exp(log_precision - log_expit(log_odds))
+
+
+def log_hyperprior(points: np.ndarray, prior: tuple[float, float]) -> np.ndarray:
+    """The log prior density at points (logit μ, ln s)."""
+    (a, b), (log_odds, log_precision) = prior, points.T
+    mean = a * log_expit(log_odds) + b * log_expit(-log_odds) - betaln(a, b)
+    spread = LOG_PRECISION_SD
+    return mean - (log_precision / spread) ** 2 / 2 - math.log(spread * math.sqrt(2 * math.pi))
+
+
+def _integrate(counts: BlockCounts, prior: tuple[float, float], rough: bool) -> Integral:
+    edges, pairs = counts.edges[counts.cells], counts.pairs[counts.cells]
+    # Small blocks repeat the same few counts, so each distinct count is computed once.
+    tallies = [np.unique(part, return_counts=True) for part in (edges, pairs - edges, pairs)]
+
+    def log_density(points: np.ndarray) -> np.ndarray:
+        a, b = shapes(points.clip(-300, 300))
+        present, absent, total = map(_log_rising, (a, b, a + b), *zip(*tallies, strict=True))
+        return present + absent - total + log_hyperprior(points, prior)
+
+    log_odds = np.log((edges.sum() + prior[0]) / ((pairs - edges).sum() + prior[1]))
+    peak = find_peak(log_density, np.array([log_odds, 0.0]))
+    return quadrature(log_density, *peak, tolerance=0.5 if rough else 0.005)
+
+
+@kernel
+def _log_rising(starts: np.ndarray, counts: np.ndarray, repeats: np.ndarray) -> np.ndarray:
+    """For each start, Σ repeats × ln Γ(start + count) / Γ(start)."""
+    totals = np.zeros(len(starts))
+    for i, start in enumerate(starts):
+        base = math.lgamma(start)
+        for j, count in enumerate(counts):
+            if start < 1e6:
+                term = math.lgamma(start + count) - base
+            else:  # Stirling's series, since the difference of huge log-gammas is all rounding.
+                term = (start - 0.5) * math.log1p(count / start)
+                term += count * (math.log(start + count) - 1.0)
+            totals[i] += repeats[j] * term
+    return totals
+
+
+def _draw(
+    points: np.ndarray,
+    edges: np.ndarray,
+    pairs: np.ndarray,
+    numbers: np.ndarray,
+    random: np.random.Generator,
+) -> Chances:
+    a, b = shapes(random.choice(points))
+    return Chances(random.beta(a + edges, b + pairs - edges)[numbers])

@@ -1,0 +1,164 @@
+"""The answers in words: which explanation wins, and whether a grouping matters."""
+
+import math
+from collections.abc import Sequence
+
+from occam_core.evidence.explain import TOPICS
+from occam_core.evidence.groups import MISSING
+from occam_core.evidence.problem import Problem
+from occam_core.evidence.result import Explanation, Grouping, ModelScore, Verdict
+from occam_core.results import format_factor
+
+# Kass and Raftery (1995), "Bayes factors": each word holds from its factor upwards.
+SCALE = ((3, "positive"), (20, "strong"), (150, "very strong"))
+SLIGHT = "slight"
+TOO_CLOSE = "too close to call"
+
+_CLEAR = math.log(SCALE[0][0])
+_SHUFFLE_LEVEL = 0.025
+
+
+def strength(log_factor: float) -> str:
+    """The word on the scale for a Bayes factor, in either direction."""
+    words = [word for factor, word in SCALE if abs(log_factor) >= math.log(factor)]
+    return words[-1] if words else SLIGHT
+
+
+def decide(problem: Problem, explanations: Sequence[Explanation]) -> Verdict:
+    """Name the simplest explanation that the best one is not clearly ahead of."""
+    best = explanations[0]
+    close = [row for row in explanations if _lead(best, row) < _CLEAR]
+    winner = min(close, key=_complexity)
+    notes = tuple(_notes(problem, explanations))
+    others = [row for row in explanations if row is not winner]
+    if not others:
+        sentence = f"Only {_phrase(winner)} was scored, so there is nothing to compare it with."
+        return Verdict(sentence, winner.name, None, 0.0, SLIGHT, notes)
+    rival = others[0]
+    doubts = [row for row in others if _overlap(winner, row)]
+    if doubts and winner is best:
+        rival = doubts[0]
+    log_factor = winner.log_evidence - rival.log_evidence
+    word = TOO_CLOSE if rival in doubts else strength(max(_lead(winner, rival), 0))
+    sentence = _sentence(problem, winner, rival, word)
+    return Verdict(sentence, winner.name, rival.name, log_factor, word, notes)
+
+
+def judge_grouping(
+    grouping: Explanation, baseline: ModelScore, shuffled: Sequence[float]
+) -> Grouping:
+    """Weigh a grouping against the best model without groups, and against its shuffled labels."""
+    name = str(grouping.groups)
+    log_factor = grouping.log_evidence - baseline.log_evidence
+    factors = tuple(value - baseline.log_evidence for value in shuffled)
+    n_as_good = sum(factor >= log_factor for factor in factors)
+    beats_shuffles = n_as_good == 0 or (1 + n_as_good) / (1 + len(factors)) <= _SHUFFLE_LEVEL
+    lead = _lead(grouping, baseline)
+    matters = lead >= _CLEAR and beats_shuffles
+    against = f"the best model without groups ({baseline.label})"
+    times = f"{format_factor(abs(log_factor))} times as probable"
+    if log_factor >= 0:
+        figures = f"the network is {times} with it as under {against}"
+    else:
+        figures = f"the network is {times} under {against}"
+    if matters:
+        sentence = f"{name} matters: {figures}, which is {strength(lead)} evidence."
+    elif _lead(baseline, grouping) >= _CLEAR:
+        sentence = f"There is no sign that {name} matters: {figures}."
+    else:
+        sentence = f"It is not clear that {name} matters: {figures}."
+    if factors and log_factor > 0:
+        share = f"{n_as_good or 'None'} of {len(factors)} shuffles of its labels did as well"
+        sentence += f" {share}; the best reached a factor of {format_factor(max(factors))}."
+    error = math.hypot(grouping.error, baseline.error)
+    return Grouping(name, matters, log_factor, error, baseline.name, factors, sentence)
+
+
+def _lead(first: Explanation | ModelScore, second: Explanation | ModelScore) -> float:
+    """How far the first is ahead, less two standard errors."""
+    margin = 0 if first is second else 2 * math.hypot(first.error, second.error)
+    return first.log_evidence - second.log_evidence - margin
+
+
+def _overlap(first: Explanation, second: Explanation) -> bool:
+    return _lead(first, second) <= second.headroom and _lead(second, first) <= first.headroom
+
+
+def _complexity(explanation: Explanation) -> tuple[int, int]:
+    return list(TOPICS).index(explanation.topic), explanation.models[0].n_blocks or 0
+
+
+def _phrase(explanation: Explanation) -> str:
+    n_blocks = explanation.models[0].n_blocks or 0
+    return {
+        "none": "no structure (Erdős–Rényi)",
+        "degrees": "uneven degrees",
+        "grouping": f"grouping by {explanation.groups}",
+        "inferred": f"{n_blocks} hidden blocks" if n_blocks > 1 else "hidden blocks",
+        "pairs": "independent edges",
+    }[explanation.topic]
+
+
+def _sentence(problem: Problem, winner: Explanation, rival: Explanation, word: str) -> str:
+    log_factor = winner.log_evidence - rival.log_evidence
+    factor, first, second = format_factor(abs(log_factor)), _phrase(winner), _phrase(rival)
+    if winner.topic == "pairs" or (rival.topic == "pairs" and log_factor < 0):
+        (edges, pairs), (a, b) = problem.totals, problem.prior
+        lead = f"by a factor of {factor} over {second if winner.topic == 'pairs' else first}"
+        return (
+            f"This network looks random: independent edges leads, {lead}, only because it amounts "
+            f"to Erdős–Rényi with p fixed at {a / (a + b):.3g}, and the density is "
+            f"{edges / pairs:.3g}."
+        )
+    if word == TOO_CLOSE:
+        cause = "is within the numerical error"
+        if rival.kind == "lower_bound" or winner.kind == "lower_bound":
+            cause = "rests on a lower bound"
+        simpler = _phrase(min(winner, rival, key=_complexity))
+        return (
+            f"Too close to call between {first} and {second}: the factor of {factor} between them "
+            f"{cause}. The simpler explanation is {simpler}."
+        )
+    if word == SLIGHT:
+        ahead = "is ahead" if log_factor < 0 else "is behind"
+        return (
+            f"The simplest explanation that holds up is {first}: the richer one, {second}, {ahead} "
+            f"by a factor of {factor}, which is only {SLIGHT} evidence."
+        )
+    hedge = ""
+    if "lower_bound" in (winner.kind, rival.kind):
+        hedge = {(True, False): "at least ", (False, True): "at most "}.get(
+            (winner.kind == "lower_bound", rival.kind == "lower_bound"), "about "
+        )
+    return (
+        f"The best explanation is {first}: the evidence favours it over {second} by a factor of "
+        f"{hedge}{factor}, which is {word}."
+    )
+
+
+def _notes(problem: Problem, explanations: Sequence[Explanation]) -> list[str]:
+    graph, notes = problem.graph, []
+    if graph.side_sizes:
+        first, second = graph.side_sizes
+        notes.append(f"Only pairs across the two sides ({first:,} × {second:,} nodes) are counted.")
+    if n_hidden := len(graph.unobserved):
+        possible = graph.n_pairs + n_hidden
+        notes.append(
+            f"{n_hidden:,} of the {possible:,} pairs ({100 * n_hidden / possible:.3g}%) were not "
+            "observed. They count neither as ties nor as their absence."
+        )
+    if graph.n_self_loops and not problem.self_loops:
+        notes.append(f"Self-loops are not counted; the network has {graph.n_self_loops:,}.")
+    groupings = [row for row in explanations if row.topic == "grouping"]
+    for row in groupings:
+        blocks = row.models[0].blocks
+        lacking = [block for block, name in enumerate(blocks.names) if MISSING in name]
+        if lacking:
+            count = sum(int((blocks.labels == block).sum()) for block in lacking)
+            notes.append(f"Nodes with no {row.groups} ({count:,}) form a group of their own.")
+    if groupings and not any(row.topic == "degrees" for row in explanations):
+        notes.append(
+            "No model of uneven degrees was scored, and uneven degrees alone can put meaningless "
+            "groups ahead of Erdős–Rényi."
+        )
+    return notes
