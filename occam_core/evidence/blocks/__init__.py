@@ -1,0 +1,1 @@
+"""Blocks that nobody named: finding them, and the evidence with the labels unknown."""

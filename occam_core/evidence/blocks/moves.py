@@ -1,0 +1,178 @@
+"""Move single nodes to the block that raises the objective most."""
+
+import math
+
+import numpy as np
+
+from occam_core.evidence.blocks.objective import (
+    Cells,
+    cell_evidence,
+    cell_evidences,
+    closing_gain,
+    log_joint,
+    plug_in,
+)
+from occam_core.evidence.blocks.ties import Tally, Ties, blocks_by_side, can_tie, compact, tally
+from occam_core.kernel import kernel
+
+# A move is checked exactly when its plug-in gain is above minus this many nats.
+_BENEFIT_OF_DOUBT = 0.1
+# Above the rounding error of ln Γ at billions of pairs, so that no node moves for ever.
+_LEAST_GAIN = 1e-3
+
+
+@kernel
+def move_nodes(
+    ties: Ties, cells: Cells, log_v: np.ndarray, labels: np.ndarray, sweeps: int, enough: float
+) -> tuple[float, int]:
+    """Sweep until a sweep gains under `enough`; return the objective and the number of blocks.
+
+    Plug-in likelihoods pick each node's most promising block, in O(K · neighbouring blocks). Only
+    that move is scored exactly, in O(K), so the objective never falls.
+    """
+    counts = tally(ties, labels, compact(labels))
+    values = cell_evidences(cells, counts)
+    for _ in range(sweeps):
+        if _sweep(ties, cells, log_v, labels, counts, values) < enough:
+            break
+    return log_joint(values, counts, log_v), compact(labels)
+
+
+@kernel
+def _sweep(
+    ties: Ties,
+    cells: Cells,
+    log_v: np.ndarray,
+    labels: np.ndarray,
+    counts: Tally,
+    values: np.ndarray,
+) -> float:
+    indptr, indices, weight = ties.indptr, ties.indices, ties.weight
+    edges, size, side = counts.edges, counts.size, counts.side
+    n_slots = len(size)
+    per_edge, per_pair, all_pairs = plug_in(ties, cells, counts)
+    first, second = blocks_by_side(counts)
+    # A block of the other side, or an empty one, is closed to a node.
+    log_size = np.zeros((2, n_slots))
+    for block in range(n_slots):
+        own_side = int(side[block])
+        log_size[own_side, block] = math.log(size[block]) if size[block] > 0 else -np.inf
+        log_size[1 - own_side, block] = -np.inf
+    score, links, absent = np.zeros(n_slots), np.zeros(n_slots), np.zeros(n_slots)
+    met = np.zeros(n_slots + 1, np.uint32)
+    proposal = np.zeros((6, n_slots))
+    total = 0.0
+    for node in range(len(labels)):
+        own, own_weight, own_side = int(labels[node]), weight[node], int(ties.side[node])
+        n_met = 0
+        for slot in range(indptr[node], indptr[node + 1]):
+            block = labels[indices[slot]]
+            met[n_met] = block
+            n_met += links[block] == 0.0
+            links[block] += 1.0
+        itself = 0.0 if ties.two_mode else own_weight * own_weight
+        for block in range(n_slots):
+            pairs = own_weight * all_pairs[block] - itself * per_pair[own, block]
+            score[block] = log_size[own_side, block] + pairs
+        # The node's own edges flatter its present block, by about this much.
+        flattery = 0.0
+        for index in range(n_met):
+            other = met[index]
+            count = links[other]
+            flattery += count * count / (edges[own, other] + cells.a - 0.5 * count)
+            for block in range(n_slots):
+                score[block] += count * per_edge[other, block]
+        has_hidden = ties.hidden_ptr[node + 1] > ties.hidden_ptr[node]
+        if has_hidden:
+            for slot in range(ties.hidden_ptr[node], ties.hidden_ptr[node + 1]):
+                absent[labels[ties.hidden[slot]]] += weight[ties.hidden[slot]]
+            for other in range(n_slots):
+                for block in range(n_slots):
+                    score[block] -= own_weight * absent[other] * per_pair[other, block]
+        if ties.own_pair:
+            for block in range(n_slots):
+                score[block] += ties.loop[node] * per_edge[block, block]
+                score[block] += itself * per_pair[block, block]
+
+        best = -np.inf if size[own] == 1 else score[own] - flattery - _BENEFIT_OF_DOUBT
+        score[own] = -np.inf
+        chosen = own
+        for block in range(n_slots):
+            if score[block] > best:
+                best, chosen = score[block], block
+        if chosen != own:
+            absent[own] += own_weight
+            gain = _propose(ties, cells, counts, values, node, own, chosen, links, absent, proposal)
+            absent[own] = 0.0
+            gain += math.log((size[chosen] + 1.0) / size[own])
+            if size[own] == 1:
+                gain += closing_gain(log_v, first, second, side[own])
+            if gain > _LEAST_GAIN:
+                total += gain
+                labels[node] = chosen
+                _accept(counts, values, own, chosen, own_weight, proposal)
+                if size[own] == 0:
+                    first, second = blocks_by_side(counts)
+                    log_size[own_side, own] = -np.inf
+        for index in range(n_met):
+            links[met[index]] = 0.0
+        if has_hidden:
+            for block in range(n_slots):
+                absent[block] = 0.0
+    return total
+
+
+@kernel
+def _propose(
+    ties: Ties,
+    cells: Cells,
+    counts: Tally,
+    values: np.ndarray,
+    node: int,
+    source: int,
+    target: int,
+    links: np.ndarray,
+    absent: np.ndarray,
+    proposal: np.ndarray,
+) -> float:
+    """Write both blocks' new edges, pairs and evidences into `proposal`; return the change."""
+    weight, side = ties.weight[node], float(ties.side[node])
+    edges, pairs, mass = counts.edges, counts.pairs, counts.mass
+    for block in range(len(mass)):
+        partners = 0.0
+        if can_tie(ties.two_mode, side, counts.side[block]):
+            partners = weight * (mass[block] - absent[block])
+        proposal[0, block] = edges[source, block] - links[block]
+        proposal[1, block] = pairs[source, block] - partners
+        proposal[3, block] = edges[target, block] + links[block]
+        proposal[4, block] = pairs[target, block] + partners
+    proposal[0, target] += links[source]
+    proposal[1, target] += pairs[source, source] - proposal[1, source]
+    proposal[3, source], proposal[4, source] = proposal[0, target], proposal[1, target]
+    proposal[0, source] -= ties.loop[node]
+    proposal[3, target] += ties.loop[node]
+    proposal[1, source] -= ties.own_pair * weight * weight
+    proposal[4, target] += ties.own_pair * weight * weight
+    gain = 0.0
+    for block in range(len(mass)):
+        proposal[2, block] = cell_evidence(cells, proposal[0, block], proposal[1, block])
+        proposal[5, block] = cell_evidence(cells, proposal[3, block], proposal[4, block])
+        gain += proposal[2, block] - values[source, block]
+        if block != source:
+            gain += proposal[5, block] - values[target, block]
+    return gain
+
+
+@kernel
+def _accept(
+    counts: Tally, values: np.ndarray, source: int, target: int, weight: float, proposal: np.ndarray
+) -> None:
+    edges, pairs = counts.edges, counts.pairs
+    for step in range(2):
+        row = target if step else source
+        for block in range(len(counts.size)):
+            edges[row, block] = edges[block, row] = proposal[3 * step, block]
+            pairs[row, block] = pairs[block, row] = proposal[3 * step + 1, block]
+            values[row, block] = values[block, row] = proposal[3 * step + 2, block]
+        counts.size[row] += 2 * step - 1
+        counts.mass[row] += (2 * step - 1) * weight
