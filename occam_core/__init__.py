@@ -28,6 +28,10 @@ _HOMES = {
     "read_network": "io.read",
     "suggest_groups": "io.groups",
     "describe": "features.describe",
+    "Comparison": "compare.comparison",
+    "Observation": "compare.observation",
+    "compare_models": "compare.run",
+    "decide": "compare.comparison",
 }
 
 __all__ = list(_HOMES)

@@ -1,0 +1,124 @@
+"""A model's joint density of features, allowing for the model being a little wrong.
+
+    0.99 × a Gaussian mixture + 0.01 × the mean over draws of a Student-t kernel
+
+Far from the draws a fitted mixture is noise. There the second term takes over: it is the same
+kernel for every model, so it says which is nearest, and says it steadily.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from occam_core.compare.mixture import N_FITS, Mixtures, fit_mixtures
+from occam_core.compare.space import Axis, Columns
+from occam_core.kernel import kernel
+
+_SHARE_WRONG = 0.01
+_KERNEL_DF = 4
+_KERNEL_SCALE = 0.5
+# No component is narrower than this, in pooled spreads, so a constant has a finite density.
+_NARROWEST = 0.01
+# With this many draws in a cell, counting them beats any smoothing.
+_ENOUGH_TO_COUNT = 200
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A log density, its standard error, and its kind: "estimate", or "outside" the draws."""
+
+    log_evidence: float
+    error: float
+    kind: str
+
+
+@dataclass(frozen=True, eq=False)
+class Density:
+    """One model's density. `points` are its draws, and `blurred` those moved within their cells."""
+
+    axes: tuple[Axis, ...]
+    points: np.ndarray
+    blurred: np.ndarray
+    mixtures: Mixtures
+
+    def estimate(self, low: Columns, high: Columns) -> list[Estimate]:
+        """The log density of each observation: for each feature, a value or a range."""
+        cells = [axis.cells(low[axis.feature], high[axis.feature]) for axis in self.axes]
+        start, stop = (np.column_stack(ends) for ends in zip(*cells, strict=True))
+        is_range = np.column_stack([low[axis.feature] < high[axis.feature] for axis in self.axes])
+        # The last row takes every draw; each of the others, the half that one mixture saw.
+        shares = np.ones((N_FITS + 1, len(self.points)))
+        np.put_along_axis(shares[:-1], self.mixtures.unseen, 0, axis=1)
+        shares /= shares.sum(axis=1, keepdims=True)
+
+        nearness = _nearness(self.points, start, stop)
+        fitted = self.mixtures.mass(start, stop)
+        fitted = np.vstack([fitted, fitted.mean(axis=0)])
+        inside = nearness == 1
+        is_crowded = (stop > start).all(axis=1) & (inside.sum(axis=1) >= _ENOUGH_TO_COUNT)
+        counted = is_crowded | is_range.all(axis=1)
+        fitted[:, counted] = shares @ inside[counted].T
+
+        right = (1 - _SHARE_WRONG) * fitted
+        wrong = _SHARE_WRONG * (shares @ nearness.T) * _kernel_height(stop - start)
+        logs = np.log(right + wrong + np.finfo(float).tiny)
+        logs += ~is_range @ np.array([axis.log_unit() for axis in self.axes])
+        # An estimate from half of the draws strays from the whole's as that does from the truth.
+        errors = logs[:-1].std(axis=0, ddof=1)
+        kinds = np.where(wrong[-1] > right[-1], "outside", "estimate")
+        return list(map(Estimate, logs[-1].tolist(), errors.tolist(), kinds.tolist()))
+
+    def p_value(self, low: Columns, high: Columns) -> float:
+        """The share of the model's own graphs that are as unusual as one observation.
+
+        Each mixture ranks it among the draws that it did not see, so the test keeps its level
+        however poor the fit. A range is judged by its likeliest point.
+        """
+        start = np.column_stack([axis.place(low[axis.feature]) for axis in self.axes])
+        stop = np.column_stack([axis.place(high[axis.feature]) for axis in self.axes])
+        within = start if (start == stop).all() else np.clip(self.points, start, stop)
+        observed = self.mixtures.log_density(within).max(axis=1, keepdims=True)
+        share = (self.mixtures.log_density(self.blurred[self.mixtures.unseen]) <= observed).mean()
+        return float((1 + share * len(self.points)) / (1 + len(self.points)))
+
+
+def fit_density(axes: Sequence[Axis], draws: Columns, seed: int) -> Density:
+    """Fit one model's density to its draws."""
+    rng = np.random.default_rng(seed)
+    values = [draws[axis.feature] for axis in axes]
+    # Half a cell's width of noise keeps a component from shrinking to a point, yet lets it fit
+    # within one cell, so that a count that is nearly always 1 gets a mass of nearly 1.
+    moved = [
+        column + axis.step * rng.uniform(-0.25, 0.25, len(column))
+        for axis, column in zip(axes, values, strict=True)
+    ]
+    points = np.column_stack(list(map(Axis.place, axes, values)))
+    blurred = np.column_stack(list(map(Axis.place, axes, moved)))
+    floor = np.array([_NARROWEST / 10 if axis.step else _NARROWEST for axis in axes])
+    return Density(tuple(axes), points, blurred, fit_mixtures(blurred, floor, rng))
+
+
+def _kernel_height(widths: np.ndarray) -> np.ndarray:
+    """What turns `_nearness` into a mass for each box: exact for points, and on one axis."""
+    n_axes = widths.shape[1]
+    log_peak = math.lgamma((_KERNEL_DF + n_axes) / 2) - math.lgamma(_KERNEL_DF / 2)
+    height = math.exp(log_peak / n_axes) / (_KERNEL_SCALE * math.sqrt(_KERNEL_DF * math.pi))
+    return np.where(widths > 0, height * widths / (1 + height * widths), height).prod(axis=1)
+
+
+@kernel
+def _nearness(points: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """The Student-t kernel of the gap from each box to each point: 1 inside. O(boxes × points)."""
+    n_axes = points.shape[1]
+    nearness = np.empty((len(low), len(points)))
+    for box in range(len(low)):
+        for point in range(len(points)):
+            distance = 0.0
+            for axis in range(n_axes):
+                value = points[point, axis]
+                distance += max(low[box, axis] - value, value - high[box, axis], 0.0) ** 2
+            root = 1 / math.sqrt(1 + distance / (_KERNEL_DF * _KERNEL_SCALE**2))
+            nearness[box, point] = root ** (_KERNEL_DF + n_axes)
+    return nearness

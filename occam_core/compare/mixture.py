@@ -1,0 +1,145 @@
+"""Gaussian mixtures, each fitted to a random half of a model's draws.
+
+Their mean is a smoother density than any one fit, their spread is its Monte Carlo error, and the
+halves left out say how unusual an observation is. All are fitted at once by EM written as matrix
+products, which scikit-learn's one-fit-a-call mixture cannot do within an interactive wait.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from occam_core.kernel import kernel
+
+N_FITS = 8
+_ITERATIONS = 20
+_MOST_COMPONENTS = 12
+_DRAWS_PER_PARAMETER = 6
+# Each covariance gets one pseudo-draw with this share of the model's variance.
+_PRIOR_VARIANCE = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Mixtures:
+    """Arrays with the leading axes (fit, component). `unseen[fit]` lists the draws left out."""
+
+    weights: np.ndarray
+    means: np.ndarray
+    covariances: np.ndarray
+    unseen: np.ndarray
+
+    def log_density(self, points: np.ndarray) -> np.ndarray:
+        """Each fit's log density at `points`: (point, axis), or (fit, point, axis)."""
+        terms = _coefficients(self.weights, self.means, self.covariances) @ _moments(points)
+        top = terms.max(axis=1)
+        return top + np.log(np.exp(terms - top[:, None]).sum(axis=1))
+
+    def mass(self, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+        """Each fit's probability of each box, as (fit, box); a density along axes of no width."""
+        return _box_mass(self.weights, self.means, self.covariances, low, high)
+
+
+def fit_mixtures(points: np.ndarray, floor: np.ndarray, rng: np.random.Generator) -> Mixtures:
+    """Fit `N_FITS` mixtures to `points` (draw, axis), no narrower than `floor` on any axis."""
+    n_draws, n_axes = points.shape
+    order = rng.permuted(np.tile(np.arange(n_draws), (N_FITS, 1)), axis=1)
+    seen, unseen = np.array_split(order, 2, axis=1)
+    moments = _moments(points[seen])
+    affordable = seen.shape[1] // (_DRAWS_PER_PARAMETER * moments.shape[1])
+    n_components = int(np.clip(affordable, 1, min(2 + 2 * n_axes, _MOST_COMPONENTS)))
+
+    variance = points.var(axis=0) + floor**2
+    means = points[seen[:, :n_components]]
+    weights = np.full(means.shape[:2], 1 / n_components)
+    covariances = np.tile(np.diag(_PRIOR_VARIANCE * variance), (*weights.shape, 1, 1))
+    rows, columns = np.triu_indices(n_axes + 1)
+    sums = np.empty((*weights.shape, n_axes + 1, n_axes + 1))
+    for _ in range(_ITERATIONS):
+        shares = _coefficients(weights, means, covariances) @ moments
+        shares -= shares.max(axis=1, keepdims=True)
+        # The cut keeps exp away from denormal numbers, which are a hundred times slower.
+        np.exp(np.maximum(shares, -50, out=shares), out=shares)
+        shares /= shares.sum(axis=1, keepdims=True)
+        sums[..., rows, columns] = sums[..., columns, rows] = shares @ moments.mT
+        counts = sums[..., :1, :1]
+        weights = counts[..., 0, 0] / seen.shape[1]
+        means = sums[..., 0, 1:] / counts[..., 0]
+        scatter = sums[..., 1:, 1:] - counts * means[..., :, None] * means[..., None, :]
+        covariances = (scatter + np.diag(_PRIOR_VARIANCE * variance)) / (counts + 1)
+        covariances += np.diag(floor**2)
+    return Mixtures(weights, means, covariances, unseen)
+
+
+def _moments(points: np.ndarray) -> np.ndarray:
+    """1, each x_i and each x_i x_j, as (…, moment, point): a log Gaussian is linear in them."""
+    padded = np.concatenate([np.ones_like(points[..., :1]), points], axis=-1).mT
+    rows, columns = np.triu_indices(padded.shape[-2])
+    return np.ascontiguousarray(padded[..., rows, :] * padded[..., columns, :])
+
+
+def _coefficients(weights: np.ndarray, means: np.ndarray, covariances: np.ndarray) -> np.ndarray:
+    """What multiplies `_moments` to give the log of each component's weighted density."""
+    precisions = np.linalg.inv(covariances)
+    linear = (precisions @ means[..., None])[..., 0]
+    log_volume = np.linalg.slogdet(2 * np.pi * covariances).logabsdet
+    constant = np.log(weights) - (log_volume + (linear * means).sum(axis=-1)) / 2
+    rows, columns = np.triu_indices(means.shape[-1])
+    quadratic = precisions[..., rows, columns] * np.where(rows == columns, -0.5, -1.0)
+    return np.concatenate([constant[..., None], linear, quadratic], axis=-1)
+
+
+@kernel
+def _box_mass(
+    weights: np.ndarray,
+    means: np.ndarray,
+    covariances: np.ndarray,
+    low: np.ndarray,
+    high: np.ndarray,
+) -> np.ndarray:
+    """Condition on one axis after another, matching moments (Mendell and Elston, 1974).
+
+    Exact for points, and for one interval after any points. O(axes³) for each component and box.
+    """
+    n_fits, n_components, n_axes = means.shape
+    total = np.zeros((n_fits, len(low)))
+    mean, covariance = np.empty(n_axes), np.empty((n_axes, n_axes))
+    for fit in range(n_fits):
+        for part in range(n_components):
+            for box in range(len(low)):
+                for i in range(n_axes):
+                    mean[i] = means[fit, part, i]
+                    for j in range(i + 1):
+                        covariance[i, j] = covariances[fit, part, i, j]
+                mass = weights[fit, part]
+                for axis in range(n_axes):
+                    spread = math.sqrt(covariance[axis, axis])
+                    start = (low[box, axis] - mean[axis]) / spread
+                    share, shift, left = _truncate(start, (high[box, axis] - mean[axis]) / spread)
+                    mass *= share if high[box, axis] > low[box, axis] else share / spread
+                    if mass == 0:
+                        break
+                    for i in range(axis + 1, n_axes):
+                        slope = covariance[i, axis] / spread
+                        mean[i] += slope * shift
+                        for j in range(axis + 1, i + 1):
+                            covariance[i, j] -= slope * covariance[j, axis] / spread * (1 - left)
+                total[fit, box] += mass
+    return total
+
+
+@kernel
+def _truncate(low: float, high: float) -> tuple[float, float, float]:
+    """Mass, mean and variance of a standard normal within limits; its density if they meet."""
+    if low > 20 or high < -20:
+        return 0.0, 0.0, 0.0
+    peak, width = 1 / math.sqrt(2 * math.pi), high - low
+    if width < 0.02:
+        middle = (low + high) / 2
+        return peak * math.exp(-middle * middle / 2) * (width if width > 0 else 1.0), middle, 0.0
+    # erfc keeps its precision in the upper tail only.
+    near, far = (low, high) if low + high > 0 else (-high, -low)
+    mass = (math.erfc(near / math.sqrt(2)) - math.erfc(far / math.sqrt(2))) / 2
+    at_low, at_high = peak * math.exp(-low * low / 2), peak * math.exp(-high * high / 2)
+    mean = (at_low - at_high) / mass
+    return mass, mean, max(1 + (low * at_low - high * at_high) / mass - mean * mean, 0.0)

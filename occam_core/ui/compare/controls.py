@@ -1,0 +1,82 @@
+"""The sidebar's controls that decide what is simulated: the models, the features, the draws."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from occam_core.compare.observation import default_features
+from occam_core.compare.run import FEWEST_DRAWS, MOST_DRAWS
+from occam_core.features.table import FEATURES, features_for
+from occam_core.graph import Graph
+from occam_core.models.table import MODELS
+from occam_core.report.compare import CompareQuestion
+from occam_core.ui import state
+from occam_core.ui.compare.carry import use_priors
+
+
+def ask_models(asked: CompareQuestion) -> CompareQuestion:
+    """Families with their default priors, and priors brought from the Priors page."""
+    families = st.multiselect(
+        "Models",
+        list(MODELS),
+        [name for name in asked.families if name in MODELS],
+        key=state.key("compare-families"),
+        placeholder="Add a model",
+        help="\n".join(f"- **{name}**, {m.label}. {m.explanation}" for name, m in MODELS.items()),
+    )
+    candidates = asked.candidates
+    if candidates:
+        names = [candidate.name for candidate in candidates]
+        key = state.key("compare-candidates", names)
+        kept = st.multiselect("Your priors", names, names, key=key)
+        candidates = tuple(candidate for candidate in candidates if candidate.name in kept)
+    st.button(
+        "Use the models from Priors",
+        on_click=use_priors,
+        type="tertiary",
+        icon=":material/tune:",
+        help="Compare the models as you set them on the Priors page.",
+    )
+    return replace(asked, families=tuple(families), candidates=candidates)
+
+
+def ask_features(asked: CompareQuestion, graph: Graph) -> CompareQuestion:
+    """The features to measure on the network. Only those that suit its mode are offered."""
+    two_mode = graph.sides is not None
+    offered, usual = features_for(two_mode), default_features(two_mode)
+    suits = asked.features is not None and set(asked.features) <= set(offered)
+    chosen = st.multiselect(
+        "Features to reproduce",
+        offered,
+        asked.features if suits else usual,
+        format_func=lambda name: FEATURES[name].label,
+        key=state.key("compare-features", two_mode),
+        help="\n".join(f"- **{FEATURES[f].label}.** {FEATURES[f].explanation}" for f in offered),
+    )
+    return replace(asked, features=None if tuple(chosen) == usual else tuple(chosen))
+
+
+def ask_simulation(asked: CompareQuestion) -> CompareQuestion:
+    """Whether to match the edges, how many draws to take, and the seed."""
+    usual = replace(asked, match_edges=None).matches_edges()
+    is_known = asked.typed is None or asked.typed.n_edges is not None
+    matches = st.toggle(
+        "Match my number of edges",
+        asked.matches_edges() and is_known,
+        key=state.key("compare-match", usual, is_known),
+        disabled=not is_known,
+        help="On, every simulated network has exactly your number of edges, and the models differ "
+        "only in how they arrange them. Off, each model's own density counts too.",
+    )
+    draws = st.number_input(
+        "Networks from each model",
+        FEWEST_DRAWS,
+        MOST_DRAWS,
+        asked.draws,
+        step=500,
+        key=state.key("compare-draws"),
+        placeholder="Automatic",
+        help="More are added by themselves while chance could change the decision.",
+    )
+    seed = st.number_input("Random seed", 0, value=asked.seed, key=state.key("compare-seed"))
+    return replace(asked, match_edges=None if matches == usual else matches, draws=draws, seed=seed)
