@@ -4,7 +4,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -12,20 +12,26 @@ Value = TypeVar("Value")
 
 N_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _AHEAD_ON_A_CLUSTER = 256
+_SECONDS_BETWEEN_CALLS = 0.25
 
 _thread = threading.local()
 _pool = ThreadPoolExecutor(N_CORES, thread_name_prefix="occam")
 
 
 def map_in_order(
-    function: Callable[[Item], Value], items: Iterable[Item], executor: Executor | None = None
+    function: Callable[[Item], Value],
+    items: Iterable[Item],
+    executor: Executor | None = None,
+    *,
+    waiting: Callable[[], None] | None = None,
 ) -> Iterator[Value]:
     """Yield `function(item)` for each item, in order.
 
     Only a few items are submitted ahead, so that callers take turns on the shared threads, and
     closing the iterator abandons the rest. Work that is itself such an item runs its own items in
     place, since waiting on the pool from inside it would deadlock. For a cluster, `function` must
-    pickle: a module-level function, or a `functools.partial` of one.
+    pickle: a module-level function, or a `functools.partial` of one. `waiting` is called a few
+    times a second while an item is slow to come, and may raise to give up.
     """
     if executor is None and getattr(_thread, "is_worker", False):
         yield from map(function, items)
@@ -36,12 +42,18 @@ def map_in_order(
         for item in items:
             pending.append((executor or _pool).submit(_as_worker, function, item))
             if len(pending) >= ahead:
-                yield pending.popleft().result()
+                yield _next_result(pending, waiting)
         while pending:
-            yield pending.popleft().result()
+            yield _next_result(pending, waiting)
     finally:
         for future in pending:
             future.cancel()
+
+
+def _next_result(pending: deque[Future[Value]], waiting: Callable[[], None] | None) -> Value:
+    while waiting and not wait([pending[0]], _SECONDS_BETWEEN_CALLS).done:
+        waiting()
+    return pending.popleft().result()
 
 
 def _as_worker(function: Callable[[Item], Value], item: Item) -> Value:

@@ -1,0 +1,142 @@
+"""What every generative model is: priors on named parameters, and a generator of edges."""
+
+from __future__ import annotations
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from occam_core.errors import InputError, look_up
+from occam_core.models.edges import Edges
+from occam_core.models.parameter import Parameter
+from occam_core.models.prior import Prior
+from occam_core.models.size import MAX_NODES, Nodes, Size, check_edge_limit
+from occam_core.streams import branch, uniforms
+
+Values = dict[str, np.ndarray]
+# A number, a Prior, a frozen SciPy distribution, or None for the default prior.
+PriorLike = Any
+
+_HIGH_QUANTILE = 0.999
+
+
+@dataclass(frozen=True, repr=False)
+class Model:
+    """A distribution over graphs of any size. Frozen and hashable; `repr` rebuilds it.
+
+    A family subclasses this with one field for each parameter, `describe` and `generate`.
+    """
+
+    label: ClassVar[str]
+    explanation: ClassVar[str]
+    # Why the family cannot draw two-mode networks; None if it can.
+    one_mode_reason: ClassVar[str | None] = None
+
+    def __post_init__(self) -> None:
+        for name, parameter in self.describe(Size(MAX_NODES)).items():
+            if (value := getattr(self, name)) is not None:
+                prior = Prior.of(value, name)
+                parameter.check(name, prior)
+                object.__setattr__(self, name, prior)
+
+    @classmethod
+    def describe(cls, size: Size) -> dict[str, Parameter]:
+        """Every parameter of the family, at this size."""
+        return {}
+
+    def generate(
+        self, values: Values, keys: np.ndarray, size: Size, totals: np.ndarray | None
+    ) -> Edges:
+        """One graph for each key and each row of `values`, with `totals` edges if that is given."""
+        raise NotImplementedError
+
+    @classmethod
+    def parameters(cls, n_nodes: Nodes = 100) -> dict[str, Parameter]:
+        """The label, limits, scale and default prior of each of the family's parameters."""
+        return cls.describe(Size.of(n_nodes))
+
+    def priors(self, n_nodes: Nodes = 100) -> dict[str, Prior]:
+        """The prior on each parameter in use, with the defaults for this size filled in."""
+        return {
+            name: prior
+            for name, parameter in self.parameters(n_nodes).items()
+            if name not in self._unused() and (prior := getattr(self, name) or parameter.default)
+        }
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with these parameters changed."""
+        for name in changes:
+            look_up(dict.fromkeys(f.name for f in dataclasses.fields(self)), name, "parameter")
+        return dataclasses.replace(self, **changes)
+
+    def why_not_two_mode(self) -> str | None:
+        """One sentence on why this model has no two-mode form; None if it has one."""
+        return self.one_mode_reason
+
+    def prepare(self, size: Size) -> Model:
+        """Refuse a size that the model cannot draw, and return what draws it.
+
+        A run calls this once, so a model that needs a pilot study can return one that holds it.
+        """
+        if size.first_side and (reason := self.why_not_two_mode()):
+            raise InputError(f"{self.label} has no two-mode form. {reason} Choose another model.")
+        check_edge_limit(self.most_edges(size), size)
+        return self
+
+    def most_edges(self, size: Size) -> float:
+        """An edge count that few draws exceed, for planning memory."""
+        shares = {name: np.array([_HIGH_QUANTILE]) for name in self.priors(size.nodes)}
+        return float(self._values_at(shares, 1, size)["mean_degree"][0]) * size.n_nodes / 2
+
+    def draw(self, keys: np.ndarray, size: Size) -> tuple[Values, Edges]:
+        """Parameters and a graph for each key. A draw depends on its own key alone."""
+        keys = branch(keys, type(self).__name__)
+        shares = {name: uniforms(keys, name) for name in self.priors(size.nodes)}
+        values = self._values_at(shares, len(keys), size)
+        check_edge_limit(values["mean_degree"].max() * size.n_nodes / 2, size)
+        totals = None if size.n_edges is None else np.full(len(keys), size.n_edges)
+        return values, self.generate(values, branch(keys, "edges"), size, totals)
+
+    def _unused(self) -> tuple[str, ...]:
+        """The parameters whose place another option has taken."""
+        return ()
+
+    def _implied_mean_degree(self, values: Values, size: Size) -> np.ndarray | float:
+        return values["mean_degree"]
+
+    def _values_at(self, shares: Values, count: int, size: Size) -> Values:
+        """Each prior's quantiles within its limits. An exact edge count sets the mean degree."""
+        parameters, values = self.describe(size), {}
+        for name, prior in self.priors(size.nodes).items():
+            if size.n_edges is None or name not in ("mean_degree", "density"):
+                parameter = parameters[name]
+                first, last = parameter.shares_allowed(name, prior, f"With {size}, ")
+                value = prior.ppf(first + shares[name] * (last - first)).clip(*parameter.limits)
+                values[name] = np.rint(value) if parameter.integer else value
+        if size.n_edges is None:
+            mean_degree = self._implied_mean_degree(values, size)
+        else:
+            mean_degree = 2 * size.n_edges_before_hiding / size.n_nodes
+        return values | {"mean_degree": np.full(count, mean_degree)}
+
+    def __repr__(self) -> str:
+        given = [
+            f"{field.name}={_as_python(value)}"
+            for field in dataclasses.fields(self)
+            if (value := getattr(self, field.name)) != field.default
+        ]
+        return f"{type(self).__name__}({', '.join(given)})"
+
+
+def expected_edges(values: Values, size: Size, totals: np.ndarray | None) -> np.ndarray:
+    """The mean edge count of each draw: its exact total, or what its mean degree asks for."""
+    edges = values["mean_degree"] * size.n_nodes / 2 if totals is None else totals.astype(float)
+    return np.minimum(edges, size.n_pairs)
+
+
+def _as_python(value: object) -> str:
+    if isinstance(value, Prior) and value.name == "fixed":
+        return repr(value).removeprefix("Prior.fixed(").removesuffix(")")
+    return repr(value)

@@ -1,0 +1,42 @@
+"""A set of whole numbers for kernels: a bit for each where that is small, else a hash table."""
+
+import numpy as np
+
+from occam_core.kernel import inline, kernel
+
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
+
+@kernel
+def new_set(most_members: int) -> np.ndarray:
+    """Storage for any set of up to `most_members`. Call `clear` before each use."""
+    return np.empty(4 * most_members + 8, np.uint64)
+
+
+@kernel
+def clear(table: np.ndarray, limit: int, members: int) -> int:
+    """Empty the set, for up to `members` numbers below `limit`. Returns the layout for `add`."""
+    words, layout = limit // 64 + 1, 0
+    if words > 4 * members + 8:
+        words = layout = 4 * members + 8
+    for word in range(words):
+        table[word] = 0
+    return layout
+
+
+@inline
+def add(table: np.ndarray, layout: int, number: int) -> bool:
+    """Add `number`, and return whether it is new."""
+    code = np.uint64(number)
+    if layout == 0:
+        slot, bit = code >> np.uint64(6), np.uint64(1) << (code & np.uint64(63))
+        is_new = table[slot] & bit == 0
+        table[slot] |= bit
+    else:
+        code += np.uint64(1)
+        slot = ((code * _GOLDEN) >> np.uint64(32)) * np.uint64(layout) >> np.uint64(32)
+        while table[slot] != 0 and table[slot] != code:
+            slot = (slot if slot else np.uint64(layout)) - np.uint64(1)
+        is_new = table[slot] == 0
+        table[slot] = code
+    return is_new

@@ -1,0 +1,96 @@
+"""Graphs whose adjacency matrix is cut into tiles, each with one probability of an edge."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from occam_core.kernel import kernel
+from occam_core.models.binomial import count_edges
+from occam_core.models.edges import Edges, offsets_of
+from occam_core.models.pair_set import add, clear, new_set
+from occam_core.streams import bits_at, branch, uniform_at
+
+
+@dataclass(frozen=True, eq=False)
+class Tiles:
+    """Graph g has the tiles `offsets[g] : offsets[g + 1]`.
+
+    A row of `bounds` is (first row, rows, first column, columns). A tile whose rows are its columns
+    holds each pair of them once; otherwise rows and columns must not overlap.
+    """
+
+    bounds: np.ndarray
+    probabilities: np.ndarray
+    offsets: np.ndarray
+
+    @classmethod
+    def repeated(cls, bounds: np.ndarray, probabilities: np.ndarray) -> Tiles:
+        """The same tiles in every graph, with a row of `probabilities` for each graph."""
+        offsets = np.arange(len(probabilities) + 1) * len(bounds)
+        return cls(np.tile(bounds, (len(probabilities), 1)), probabilities.flatten(), offsets)
+
+    def count(self, keys: np.ndarray, totals: np.ndarray | None) -> tuple[np.ndarray, Edges]:
+        """Draw how many edges each tile has, given `totals` if any, and make room for them."""
+        totals = np.full(len(keys), -1) if totals is None else totals
+        pairs = pairs_in(self.bounds)
+        counts = count_edges(
+            branch(keys, "counts"), self.offsets, pairs, self.probabilities, totals
+        )
+        return counts, Edges.empty(np.diff(offsets_of(counts)[self.offsets]))
+
+    def draw(self, keys: np.ndarray, totals: np.ndarray | None) -> Edges:
+        """Independent edges, conditioned on each graph's total if `totals` is given."""
+        counts, edges = self.count(keys, totals)
+        table = new_set(int(counts.max(initial=0)))
+        _place_evenly(keys, self.offsets, self.bounds, counts, table, edges.ends)
+        return edges
+
+
+def pairs_in(bounds: np.ndarray) -> np.ndarray:
+    """The number of pairs in each tile."""
+    top, rows, left, columns = bounds.T
+    return np.where(top == left, rows * (columns - 1) // 2, rows * columns).clip(0)
+
+
+@kernel
+def pair_at(number: int, top: int, rows: int, left: int, columns: int) -> tuple[int, int]:
+    """The pair of a tile that has this number.
+
+    A tile on the diagonal is numbered round a ring: nodes one step apart, then two, and so on.
+    """
+    column = int((number + 0.5) * (1 / rows))
+    row = number - column * rows
+    if top == left:
+        column += row + 1
+        column -= columns * (column >= columns)
+    return top + row, left + column
+
+
+@kernel
+def _place_evenly(
+    keys: np.ndarray,
+    offsets: np.ndarray,
+    bounds: np.ndarray,
+    counts: np.ndarray,
+    table: np.ndarray,
+    ends: np.ndarray,
+) -> None:
+    """Floyd's sampling without replacement: one random number an edge, at any density."""
+    edge = np.uint64(0)
+    for graph in range(len(keys)):
+        for tile in range(offsets[graph], offsets[graph + 1]):
+            if counts[tile] == 0:
+                continue
+            top, rows = bounds[tile, 0], bounds[tile, 1]
+            left, columns = bounds[tile, 2], bounds[tile, 3]
+            pairs = rows * (rows - 1) // 2 if top == left else rows * columns
+            key = bits_at(keys[graph], tile - offsets[graph])
+            layout = clear(table, pairs, counts[tile])
+            for newest in range(pairs - counts[tile], pairs):
+                number = int(uniform_at(key, newest) * (newest + 1))
+                while not add(table, layout, number):
+                    number = newest
+                ends[edge, 0], ends[edge, 1] = pair_at(number, top, rows, left, columns)
+                edge += np.uint64(1)
