@@ -12,6 +12,7 @@ from pathlib import Path
 # Each is a module of this folder whose `run()` yields tables.
 SUITES = {
     "panel": "a draw and five features, beside the peers",
+    "blocks": "finding blocks, beside graph-tool where it is installed",
 }
 
 
