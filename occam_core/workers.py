@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
+from occam_core.errors import InputError
+
 Item = TypeVar("Item")
 Value = TypeVar("Value")
 
@@ -33,6 +35,11 @@ def map_in_order(
     pickle: a module-level function, or a `functools.partial` of one. `waiting` is called a few
     times a second while an item is slow to come, and may raise to give up.
     """
+    if executor is not None and not isinstance(executor, Executor):
+        raise InputError(
+            f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}. "
+            "For a Dask client, pass client.get_executor()."
+        )
     if executor is None and getattr(_thread, "is_worker", False):
         yield from map(function, items)
         return

@@ -154,7 +154,7 @@ class BlockModel(Model):
             edges_inside / inside.clip(1),
             (edges - edges_inside) / outside.clip(1),
         )
-        # A block's rows are cut into its own columns, the later ones and, in two modes, the earlier.
+        # A block's rows meet its own columns, the later ones and, in two modes, the earlier ones.
         per_block = 3 if size.first_side else 2
         bounds = within[:, None].repeat(per_block, axis=1)
         bounds[:, 1, 2] += within[:, 3]
@@ -197,7 +197,11 @@ def _numbers(value: Any) -> np.ndarray:
 
 def _checked_sizes(value: Any) -> tuple[float, ...]:
     sizes = _numbers(value)
-    if sizes.ndim != 1 or not 1 <= len(sizes) <= MAX_BLOCKS or not all(0 < sizes * (sizes < 1e15)):
+    if (
+        sizes.ndim != 1
+        or not 1 <= len(sizes) <= MAX_BLOCKS
+        or not all((sizes > 0) & (sizes < 1e15))
+    ):
         raise InputError(
             f"sizes must list a number above 0 for each of 1 to {MAX_BLOCKS:,} blocks."
         )

@@ -10,6 +10,7 @@ import numpy as np
 
 from occam_core.errors import InputError, look_up
 from occam_core.models.edges import Edges
+from occam_core.models.hiding import observe
 from occam_core.models.parameter import Parameter
 from occam_core.models.prior import Prior
 from occam_core.models.size import MAX_NODES, Nodes, Size, check_edge_limit
@@ -49,7 +50,10 @@ class Model:
     def generate(
         self, values: Values, keys: np.ndarray, size: Size, totals: np.ndarray | None
     ) -> Edges:
-        """One graph for each key and each row of `values`, with `totals` edges if that is given."""
+        """One graph for each key and each row of `values`, with about `totals` edges if given.
+
+        A count that misses is mended by the caller; a total of every pair must be met exactly.
+        """
         raise NotImplementedError
 
     @classmethod
@@ -96,8 +100,11 @@ class Model:
         shares = {name: uniforms(keys, name) for name in self.priors(size.nodes)}
         values = self._values_at(shares, len(keys), size)
         check_edge_limit(values["mean_degree"].max() * size.n_nodes / 2, size)
-        totals = None if size.n_edges is None else np.full(len(keys), size.n_edges)
-        return values, self.generate(values, branch(keys, "edges"), size, totals)
+
+        def generate(chosen: np.ndarray, keys: np.ndarray, totals: np.ndarray | None) -> Edges:
+            return self.generate({n: v[chosen] for n, v in values.items()}, keys, size, totals)
+
+        return values, observe(generate, branch(keys, "edges"), size)
 
     def _unused(self) -> tuple[str, ...]:
         """The parameters whose place another option has taken."""

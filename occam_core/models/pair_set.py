@@ -25,18 +25,28 @@ def clear(table: np.ndarray, limit: int, members: int) -> int:
 
 
 @inline
+def contains(table: np.ndarray, layout: int, number: int) -> bool:
+    slot, mark = _find(table, layout, number)
+    return table[slot] & mark != 0
+
+
+@inline
 def add(table: np.ndarray, layout: int, number: int) -> bool:
     """Add `number`, and return whether it is new."""
-    code = np.uint64(number)
+    slot, mark = _find(table, layout, number)
+    word = table[slot]
+    table[slot] = word | mark
+    return word & mark == 0
+
+
+@kernel
+def _find(table: np.ndarray, layout: int, number: int) -> tuple[np.uint64, np.uint64]:
+    """The word where `number` is or would go, and the bits that mark it there."""
+    code, one = np.uint64(number), np.uint64(1)
     if layout == 0:
-        slot, bit = code >> np.uint64(6), np.uint64(1) << (code & np.uint64(63))
-        is_new = table[slot] & bit == 0
-        table[slot] |= bit
-    else:
-        code += np.uint64(1)
-        slot = ((code * _GOLDEN) >> np.uint64(32)) * np.uint64(layout) >> np.uint64(32)
-        while table[slot] != 0 and table[slot] != code:
-            slot = (slot if slot else np.uint64(layout)) - np.uint64(1)
-        is_new = table[slot] == 0
-        table[slot] = code
-    return is_new
+        return code >> np.uint64(6), one << (code & np.uint64(63))
+    code += one
+    slot = ((code * _GOLDEN) >> np.uint64(32)) * np.uint64(layout) >> np.uint64(32)
+    while table[slot] != 0 and table[slot] != code:
+        slot = (slot if slot else np.uint64(layout)) - one
+    return slot, code

@@ -142,7 +142,7 @@ class Prior:
         if self.name == "log_uniform":
             return np.minimum(low * np.exp(shares * math.log(high / low)), high)
         if self.name == "integers":
-            return np.minimum(low + np.floor(shares * (high - low + 1)), high)
+            return np.maximum(low + np.ceil(shares * (high - low + 1)) - 1, low)
         return np.minimum(low + shares * (high - low), high)
 
     def cdf(self, value: float) -> float:

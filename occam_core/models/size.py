@@ -41,9 +41,8 @@ class Size:
             first_side, n_nodes = sides[0], sum(sides)
         size = cls(whole_number(n_nodes, "n_nodes", 3, MAX_NODES), first_side)
         hidden = size.unobserved
-        if unobserved is not None and np.size(unobserved):
-            sides_ = np.arange(size.n_nodes) >= first_side if first_side else None
-            hidden = Graph.from_edges(size.n_nodes, unobserved, sides=sides_).edges
+        if unobserved is not None and len(pairs := node_pairs(unobserved, "unobserved")):
+            hidden = Graph.from_edges(size.n_nodes, pairs, sides=size.side_of_node).edges
         if n_edges is not None:
             most = min(size.n_pairs - len(hidden), MAX_EDGES)
             n_edges = whole_number(n_edges, f"With {size.n_nodes:,} nodes, n_edges", 0, most)
@@ -52,6 +51,10 @@ class Size:
     @property
     def sides(self) -> tuple[int, int] | None:
         return (self.first_side, self.n_nodes - self.first_side) if self.first_side else None
+
+    @property
+    def side_of_node(self) -> np.ndarray | None:
+        return np.arange(self.n_nodes) >= self.first_side if self.first_side else None
 
     @property
     def nodes(self) -> Nodes:
@@ -72,6 +75,19 @@ class Size:
 
     def __str__(self) -> str:
         return "{:,} × {:,} nodes".format(*self.sides) if self.sides else f"{self.n_nodes:,} nodes"
+
+
+def node_pairs(pairs: Any, what: str) -> np.ndarray:
+    """`pairs` as an array with two columns of node numbers."""
+    try:
+        array = np.asarray(pairs)
+    except ValueError:
+        array = np.array(None)
+    if array.size == 0:
+        return np.empty((0, 2), np.int64)
+    if array.ndim != 2 or array.shape[1] != 2 or array.dtype.kind not in "iu" or array.min() < 0:
+        raise InputError(f"{what} must list pairs of node numbers, such as [(0, 1), (2, 5)].")
+    return array
 
 
 def shaped_like(graph: Graph) -> dict[str, Any]:

@@ -117,8 +117,9 @@ def sample_graph(
     size = Size.of(n_nodes, n_edges, unobserved)
     seed, index, _ = _check_run(seed, index, 1)
     _, edges = check_model(model).prepare(size).draw(draw_keys(seed, index, 1), size)
-    sides = np.arange(size.n_nodes) >= size.first_side if size.first_side else None
-    return Graph.from_edges(size.n_nodes, edges.ends, sides=sides, unobserved=size.unobserved)
+    return Graph.from_edges(
+        size.n_nodes, edges.ends, sides=size.side_of_node, unobserved=size.unobserved
+    )
 
 
 def sample_batch(

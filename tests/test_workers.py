@@ -1,0 +1,37 @@
+import threading
+from itertools import count
+
+import pytest
+
+from occam_core import workers
+from occam_core.workers import N_CORES, map_in_order
+
+
+def test_results_come_in_order():
+    assert list(map_in_order(abs, range(0, -200, -1))) == list(range(200))
+
+
+def test_nested_work_does_not_deadlock():
+    def inner(n):
+        return sum(map_in_order(abs, range(n)))
+
+    assert list(map_in_order(inner, [4] * 8 * N_CORES)) == [6] * 8 * N_CORES
+
+
+def test_only_a_few_items_are_taken_ahead():
+    items = count()
+    results = map_in_order(abs, items)
+    assert next(results) == 0
+    results.close()
+    assert next(items) <= 2 * N_CORES
+
+
+def test_an_error_reaches_the_caller():
+    with pytest.raises(ZeroDivisionError):
+        list(map_in_order(lambda x: 1 / x, [1, 0, 2]))
+
+
+def test_the_caller_hears_while_an_item_is_slow(monkeypatch):
+    monkeypatch.setattr(workers, "_SECONDS_BETWEEN_CALLS", 0.001)
+    heard = threading.Event()
+    assert list(map_in_order(heard.wait, [30], waiting=heard.set)) == [True]
