@@ -105,7 +105,8 @@ FAMILIES = {
         "Pooled block model",
         "A probability for each pair of blocks, learning from one another what is typical.",
         fit_pooled,
-        "each pair of blocks' p ~ Beta(s / (1 − μ), s / μ), with μ ~ {p} and ln s ~ Normal(0, 2²)",
+        "each pair of blocks' p ~ Beta(s / (1 − μ), 1 + s / μ), with μ ~ {p} and "
+        "1 / s ~ Exponential(mean 1/3)",
         max_blocks=2000,
         cost=lambda n, k: 2e-3 + 2e-4 * k,
     ),

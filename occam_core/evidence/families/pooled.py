@@ -1,8 +1,10 @@
 """The block model whose edge probabilities share a Beta prior of unknown mean and strength.
 
-The mean μ has Erdős–Rényi's prior. The Beta's parameters are s / (1 − μ) and s / μ, where s is
-about the precision of logit p between pairs of blocks, and ln s ~ Normal(0, 2²). That is as broad
-for a sparse graph as for a dense one.
+The Beta's parameters are s / (1 − μ) and 1 + s / μ. Its mean is about μ, which has Erdős–Rényi's
+prior, and 1 / s ~ Exponential(mean 1/3) is about the variance of logit p between pairs of blocks.
+That is as broad for a sparse graph as for a dense one. The added 1 and the thin tail at small s
+keep the prior on the overall density near Erdős–Rényi's: without them, any labels would win on a
+complete or an empty graph.
 """
 
 import math
@@ -17,7 +19,7 @@ from occam_core.evidence.integrate import Integral, find_peak, quadrature
 from occam_core.evidence.problem import Chances, Fit, Problem
 from occam_core.kernel import kernel
 
-LOG_PRECISION_SD = 2.0
+_MEAN_VARIANCE = 1 / 3
 
 
 def fit_pooled(problem: Problem, labels: np.ndarray) -> Fit:
@@ -38,15 +40,16 @@ def pooled_evidence(counts: BlockCounts, prior: tuple[float, float]) -> float:
 def shapes(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The Beta's parameters at points (logit μ, ln s)."""
     log_odds, log_precision = points.T
-    return np.exp(log_precision - log_expit(-log_odds)), np.exp(log_precision - log_expit(log_odds))
+    a = np.exp(log_precision - log_expit(-log_odds))
+    return a, 1 + a * np.exp(-log_odds)
 
 
 def log_hyperprior(points: np.ndarray, prior: tuple[float, float]) -> np.ndarray:
     """The log prior density at points (logit μ, ln s)."""
     (a, b), (log_odds, log_precision) = prior, points.T
     mean = a * log_expit(log_odds) + b * log_expit(-log_odds) - betaln(a, b)
-    spread = LOG_PRECISION_SD
-    return mean - (log_precision / spread) ** 2 / 2 - math.log(spread * math.sqrt(2 * math.pi))
+    log_variance = -log_precision - math.log(_MEAN_VARIANCE)
+    return mean + log_variance - np.exp(np.minimum(log_variance, 300))
 
 
 def _integrate(counts: BlockCounts, prior: tuple[float, float], rough: bool) -> Integral:
@@ -55,7 +58,7 @@ def _integrate(counts: BlockCounts, prior: tuple[float, float], rough: bool) -> 
     tallies = [np.unique(part, return_counts=True) for part in (edges, pairs - edges, pairs)]
 
     def log_density(points: np.ndarray) -> np.ndarray:
-        a, b = shapes(points.clip(-300, 300))
+        a, b = shapes(points.clip(-200, 200))
         present, absent, total = map(_log_rising, (a, b, a + b), *zip(*tallies, strict=True))
         return present + absent - total + log_hyperprior(points, prior)
 
