@@ -184,7 +184,7 @@ class Scores:
             probability = format_probability(explanation.probability)
             rows.append([explanation.name, "", *_figures(explanation), probability])
             for model in explanation.models:
-                rows.append([f"  {model.name}", model.n_blocks or "", *_figures(model), ""])
+                rows.append([f"  {model.name}", str(model.n_blocks or ""), *_figures(model), ""])
         notes = [grouping.sentence for grouping in self.groupings] + list(self.verdict.notes)
         notes += [
             f"Skipped {model_name(row.family, row.groups)}: {row.reason}" for row in self.skipped
