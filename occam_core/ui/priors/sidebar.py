@@ -14,7 +14,7 @@ def priors_sidebar() -> None:
     question = asked()
     with st.sidebar:
         size = bound("nodes", question.n_nodes, lambda q, n: replace(q, n_nodes=n))
-        st.number_input("Nodes in a network", 3, MAX_NODES, step=10, **size)
+        st.number_input("Nodes", 3, MAX_NODES, step=10, **size)
         name = st.pills("Prior to adjust", list(question.models()), default="ER", required=True)
         candidate = question.candidate(name or "ER")
         note(f"{candidate.model.label}. {candidate.model.explanation}")

@@ -22,7 +22,7 @@ def prior_sliders(candidate: Candidate) -> None:
         st.select_slider(
             parameter.label,
             stops,
-            value=(stops[0], stops[-1]),
+            value=ends,
             format_func="{:.6g}".format,
             help=parameter.explanation,
             disabled=len(stops) == 1,
