@@ -10,6 +10,8 @@ import numpy as np
 
 from occam_core.kernel import inline, kernel
 
+Whole = int | np.integer
+
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -55,13 +57,13 @@ def below(stream: np.ndarray, limit: int) -> int:
 
 
 @kernel
-def bits_at(key: np.uint64, position: int) -> np.uint64:
+def bits_at(key: np.uint64, position: Whole) -> np.uint64:
     """The bits at a position of the stream that `key` names. Keeps hot loops in registers."""
     return _mix(key + np.uint64(position + 1) * _STEP)
 
 
 @kernel
-def uniform_at(key: np.uint64, position: int) -> float:
+def uniform_at(key: np.uint64, position: Whole) -> float:
     """Like `uniform`, at a position of the stream that `key` names."""
     return _fraction(bits_at(key, position))
 

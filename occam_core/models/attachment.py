@@ -5,9 +5,11 @@ import numpy as np
 from occam_core.kernel import kernel
 from occam_core.models.edges import Edges
 from occam_core.models.size import Size
-from occam_core.streams import bits_at, uniform_at
+from occam_core.streams import Whole, bits_at, uniform_at
 
 _TRIES_AT_A_TRIAD = 8
+_HALF = np.uint64(32)
+_LOW_HALF = np.uint64(2**32 - 1)
 
 
 def grow(
@@ -15,18 +17,20 @@ def grow(
 ) -> Edges:
     """Graphs with exactly `counts` edges, whose degrees have power-law tails of `exponents`."""
     edges = Edges.empty(counts)
-    most = int(counts.max())
-    # The sides' nodes arrive interleaved, each side at a steady pace.
-    sides = size.sides or (size.n_nodes,)
-    times = np.concatenate([(np.arange(nodes) + 0.5) / nodes for nodes in sides])
-    arrivals = np.argsort(times, kind="stable").astype(np.uint32)
-    receivers = np.zeros((len(sides), most + 1), np.uint32)
-    chosen_by = np.empty(size.n_nodes, np.uint32)
-    lists = np.empty((size.n_nodes, 2), np.int64)
+    n, most = size.n_nodes, int(counts.max())
+    sides = size.sides or (n,)
+    urn = np.empty(n + len(sides) * (most + 1), np.uint32)
+    urn[:n] = arrivals = np.arange(n, dtype=np.uint32)
+    if size.sides:
+        # The sides' nodes arrive interleaved, each side at a steady pace.
+        times = np.concatenate([(np.arange(nodes) + 0.5) / nodes for nodes in sides])
+        arrivals = arrivals[np.argsort(times, kind="stable")]
+    chosen_by = np.empty(n, np.uint32)
+    lists = np.empty((n, 2), np.int64)
     neighbours = np.empty(8 * most if closure.any() else 0, np.uint32)
-    workspace = (receivers, chosen_by, lists, neighbours)
-    offsets = (exponents - 2).clip(1e-12, 1e12)
-    _grow(keys, arrivals, size.first_side, offsets, closure, edges.offsets, edges.ends, *workspace)
+    excess = (exponents - 2).clip(1e-12, 1e12)
+    workspace = (urn, chosen_by, lists, neighbours)
+    _grow(keys, arrivals, size.first_side, excess, closure, edges.offsets, edges.ends, *workspace)
     return edges
 
 
@@ -39,89 +43,95 @@ def _grow(
     closure: np.ndarray,
     offsets: np.ndarray,
     ends: np.ndarray,
-    receivers: np.ndarray,
+    urn: np.ndarray,
     chosen_by: np.ndarray,
     lists: np.ndarray,
     neighbours: np.ndarray,
 ) -> None:
     """Each arrival picks distinct earlier nodes, by edges received plus an appeal that all share.
 
-    `receivers` lists a node once for each edge received, so a pick is O(1). The edges still to be
-    placed are spread over the arrivals still to come, which lands on the total exactly.
+    The urn lists every node once, and then again for each edge that it has received, so a pick is
+    O(1). The edges still to be placed are spread over the arrivals still to come, which lands on
+    the total exactly.
     """
-    n = len(arrivals)
+    n, one = len(arrivals), np.uint64(1)
+    flat = ends.reshape(-1)
     for graph in range(len(keys)):
         key, edge, last = keys[graph], offsets[graph], offsets[graph + 1]
-        total, closing = last - edge, closure[graph]
+        closing = closure[graph]
         room = first_side * (n - first_side) if first_side else n * (n - 1) // 2
         for node in range(n):
             chosen_by[node] = n
             lists[node, 1] = 0
-        position = used = np.int64(0)
-        # What the next arrival picks from, and the same for the side that it does not.
-        side, start, present, received = 0, 0, 0, 0
-        other_start, other_present, other_received = first_side, 0, 0
-        appeal = other_appeal = excess[graph] * total / n
+        position: Whole = np.int64(0)
+        used = position
+        # The side that an arrival picks from: its first node, nodes present, place in the urn and
+        # edges received. In two modes the other side's are kept beside them.
+        start, present, base, received = 0, 0, n, 0
+        other = (first_side, 0, (n + len(urn)) // 2, 0)
+        appeal = other_appeal = excess[graph] * (last - edge) / n
         if first_side:
             appeal *= (n - first_side) / first_side
             other_appeal *= first_side / (n - first_side)
+        # Edges an arrival, and the fraction carried over, both in units of 2⁻³².
+        pace, owed = ((last - edge) << 32) // n, np.int64(bits_at(key, -1) >> _HALF)
         for step in range(n):
             node = arrivals[step]
-            if first_side and (node < first_side) == (side == 0):
-                side, start, other_start = 1 - side, other_start, start
-                present, other_present = other_present, present
-                received, other_received = other_received, received
+            if first_side and (node < first_side) == (start == 0):
+                (start, present, base, received), other = other, (start, present, base, received)
                 appeal, other_appeal = other_appeal, appeal
             room -= present
-            position += 1
-            quota = int((last - edge) / (n - step) + uniform_at(key, position))
-            quota = min(max(quota, last - edge - room), present, last - edge)
-            weight, anchor, failures = received + appeal * present, -1, 0
-            per_appeal, placed = 1 / appeal, 0
-            while placed < quota:
-                position += 1
-                u = uniform_at(key, position)
-                target = -1
-                if quota == present:
-                    target = start + placed
-                elif anchor >= 0 and failures == 0 and u < closing:
-                    target = _open_neighbour(
-                        bits_at(key, -position), anchor, node, lists, neighbours, chosen_by
+            owed += pace
+            quota, owed = owed >> 32, owed & (2**32 - 1)
+            if not last - edge - room <= quota <= min(present, last - edge):
+                quota = min(max(quota, last - edge - room), present, last - edge)
+                pace = ((last - edge - quota) << 32) // max(n - step - 1, 1)
+            by_edges = np.uint64(int(2.0**32 * received / (received + appeal * present + 1e-300)))
+            slot, stop = np.uint64(base + received), np.uint64(base + received + quota)
+            if quota == present:
+                for index in range(quota):
+                    urn[base + received + index] = start + index
+                slot = stop
+            while slot < stop:
+                until, give_up = slot + one if closing > 0 else stop, position + present + 16
+                while slot < until and position < give_up:
+                    bits = bits_at(key, position)
+                    position += 1
+                    is_popular = bits & _LOW_HALF < by_edges
+                    first, count = (base, received) if is_popular else (start, present)
+                    target = urn[np.uint64(first) + ((bits >> _HALF) * np.uint64(count) >> _HALF)]
+                    urn[slot] = target
+                    slot += np.uint64(chosen_by[target] != node)
+                    chosen_by[target] = node
+                if slot < until:
+                    u = uniform_at(key, position)
+                    position += 1
+                    urn[slot] = _by_scan(
+                        u, urn, base, received, start, present, appeal, node, chosen_by
                     )
-                if target < 0:
-                    if closing > 0:
-                        u = uniform_at(key, -position - (1 << 40))
-                    if failures > present + 16:
-                        target = _by_scan(
-                            u, receivers[side], received, start, present, appeal, node, chosen_by
-                        )
-                    else:
-                        point = u * weight
-                        popular = receivers[np.uint64(side), np.uint64(min(point, received))]
-                        anyone = start + min(int((point - received) * per_appeal), present - 1)
-                        target = popular if point < received else anyone
-                    if chosen_by[np.uint64(target)] == node:
-                        failures += 1
-                        continue
-                    failures = 0
-                    anchor = target if closing > 0 else -1
-                chosen_by[np.uint64(target)] = node
-                receivers[np.uint64(side), np.uint64(received + placed)] = target
-                ends[np.uint64(edge + placed), 0] = node
-                ends[np.uint64(edge + placed), 1] = target
-                placed += 1
+                    slot += one
+                if closing > 0:
+                    triads = bits_at(key, position)
+                    position += 1
+                    slot = _close_triads(
+                        triads, closing, node, urn, slot, stop, lists, neighbours, chosen_by
+                    )
+            for index in range(quota):
+                at = np.uint64(2 * (edge + index))
+                flat[at], flat[at + one] = node, urn[np.uint64(base + received + index)]
             if closing > 0:
                 used = _record(ends, edge, edge + quota, lists, neighbours, used)
             edge += quota
             received += quota
-            other_present += 1
             present += first_side == 0
+            other = (other[0], other[1] + 1, other[2], other[3])
 
 
 @kernel
 def _by_scan(
     u: float,
-    receivers: np.ndarray,
+    urn: np.ndarray,
+    base: int,
     received: int,
     start: int,
     present: int,
@@ -131,8 +141,8 @@ def _by_scan(
 ) -> int:
     """The same pick among the nodes not yet chosen, for when they hold almost no weight."""
     weights = np.zeros(present)
-    for index in range(received):
-        weights[receivers[index] - start] += 1
+    for index in range(base, base + received):
+        weights[urn[index] - start] += 1
     total = 0.0
     for index in range(present):
         if chosen_by[start + index] != node:
@@ -141,37 +151,54 @@ def _by_scan(
     index = 0
     while weights[index] < u * total:
         index += 1
+    chosen_by[start + index] = node
     return start + index
 
 
 @kernel
-def _open_neighbour(
+def _close_triads(
     key: np.uint64,
-    anchor: int,
+    closing: float,
     node: int,
+    urn: np.ndarray,
+    slot: np.uint64,
+    stop: np.uint64,
     lists: np.ndarray,
     neighbours: np.ndarray,
     chosen_by: np.ndarray,
-) -> int:
-    """A random neighbour of `anchor` that `node` has not chosen yet, or −1 if none is left."""
+) -> np.uint64:
+    """While a coin says so, pick an unchosen neighbour of the last pick. Returns the next slot."""
+    anchor = urn[slot - np.uint64(1)]
     first, degree = lists[anchor, 0], lists[anchor, 1]
-    for attempt in range(min(degree, _TRIES_AT_A_TRIAD)):
-        neighbour = np.int64(neighbours[first + int(uniform_at(key, attempt) * degree)])
-        if chosen_by[neighbour] != node:
-            return neighbour
-    picked, seen = -1, 0
-    for index in range(first, first + degree):
-        if chosen_by[neighbours[index]] != node:
-            seen += 1
-            if uniform_at(key, _TRIES_AT_A_TRIAD + seen) * seen < 1:
-                picked = np.int64(neighbours[index])
-    return picked
+    position = np.int64(0)
+    while slot < stop and degree and uniform_at(key, position) < closing:
+        picked = -1
+        for _ in range(_TRIES_AT_A_TRIAD):
+            position += 1
+            index = first + int(uniform_at(key, position) * degree)
+            if chosen_by[neighbours[index]] != node:
+                picked = index
+                break
+        seen = 0
+        for index in range(first, first + degree if picked < 0 else first):
+            if chosen_by[neighbours[index]] != node:
+                position += 1
+                seen += 1
+                if uniform_at(key, position) * seen < 1:
+                    picked = index
+        if picked < 0:
+            break
+        urn[slot] = neighbours[picked]
+        chosen_by[neighbours[picked]] = node
+        slot += np.uint64(1)
+        position += 1
+    return slot
 
 
 @kernel
 def _record(
-    ends: np.ndarray, first: int, last: int, lists: np.ndarray, neighbours: np.ndarray, used: int
-) -> int:
+    ends: np.ndarray, first: int, last: int, lists: np.ndarray, neighbours: np.ndarray, used: Whole
+) -> Whole:
     """Add edges to the neighbour lists. A full list moves to twice the room, at the end."""
     for edge in range(first, last):
         for end in range(2):

@@ -32,7 +32,7 @@ def observe(generate: Generate, keys: np.ndarray, size: Size) -> Edges:
         shortfall = size.n_edges - edges.counts
         if len(pending) == len(graphs) and not shortfall.any():
             return edges
-        for index in np.flatnonzero(shortfall <= 0):
+        for index in np.flatnonzero(shortfall <= 0).tolist():
             graphs[pending[index]] = edges[index]
         # The same keys again, so that a draw's parameters and latent structure stay its own.
         short = shortfall > 0

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -63,11 +65,7 @@ class Model:
 
     def priors(self, n_nodes: Nodes = 100) -> dict[str, Prior]:
         """The prior on each parameter in use, with the defaults for this size filled in."""
-        return {
-            name: prior
-            for name, parameter in self.parameters(n_nodes).items()
-            if name not in self._unused() and (prior := getattr(self, name) or parameter.default)
-        }
+        return {name: prior for name, prior, _ in self._in_use(Size.of(n_nodes))}
 
     def replace(self, **changes: Any) -> Self:
         """A copy with these parameters changed."""
@@ -91,20 +89,26 @@ class Model:
 
     def most_edges(self, size: Size) -> float:
         """An edge count that few draws exceed, for planning memory."""
-        shares = {name: np.array([_HIGH_QUANTILE]) for name in self.priors(size.nodes)}
-        return float(self._values_at(shares, 1, size)["mean_degree"][0]) * size.n_nodes / 2
+        values = self._values_at(lambda _: np.array([_HIGH_QUANTILE]), 1, size)
+        return float(values["mean_degree"][0]) * size.n_nodes / 2
 
     def draw(self, keys: np.ndarray, size: Size) -> tuple[Values, Edges]:
         """Parameters and a graph for each key. A draw depends on its own key alone."""
         keys = branch(keys, type(self).__name__)
-        shares = {name: uniforms(keys, name) for name in self.priors(size.nodes)}
-        values = self._values_at(shares, len(keys), size)
+        values = self._values_at(partial(uniforms, keys), len(keys), size)
         check_edge_limit(values["mean_degree"].max() * size.n_nodes / 2, size)
 
         def generate(chosen: np.ndarray, keys: np.ndarray, totals: np.ndarray | None) -> Edges:
             return self.generate({n: v[chosen] for n, v in values.items()}, keys, size, totals)
 
         return values, observe(generate, branch(keys, "edges"), size)
+
+    def _in_use(self, size: Size) -> list[tuple[str, Prior, Parameter]]:
+        return [
+            (name, prior, parameter)
+            for name, parameter in self.describe(size).items()
+            if name not in self._unused() and (prior := getattr(self, name) or parameter.default)
+        ]
 
     def _unused(self) -> tuple[str, ...]:
         """The parameters whose place another option has taken."""
@@ -113,14 +117,13 @@ class Model:
     def _implied_mean_degree(self, values: Values, size: Size) -> np.ndarray | float:
         return values["mean_degree"]
 
-    def _values_at(self, shares: Values, count: int, size: Size) -> Values:
+    def _values_at(self, shares: Callable[[str], np.ndarray], count: int, size: Size) -> Values:
         """Each prior's quantiles within its limits. An exact edge count sets the mean degree."""
-        parameters, values = self.describe(size), {}
-        for name, prior in self.priors(size.nodes).items():
+        values = {}
+        for name, prior, parameter in self._in_use(size):
             if size.n_edges is None or name not in ("mean_degree", "density"):
-                parameter = parameters[name]
                 first, last = parameter.shares_allowed(name, prior, f"With {size}, ")
-                value = prior.ppf(first + shares[name] * (last - first)).clip(*parameter.limits)
+                value = prior.ppf(first + shares(name) * (last - first)).clip(*parameter.limits)
                 values[name] = np.rint(value) if parameter.integer else value
         if size.n_edges is None:
             mean_degree = self._implied_mean_degree(values, size)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from occam_core.kernel import inline, kernel
+from occam_core.streams import Whole
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
@@ -25,13 +26,13 @@ def clear(table: np.ndarray, limit: int, members: int) -> int:
 
 
 @inline
-def contains(table: np.ndarray, layout: int, number: int) -> bool:
+def contains(table: np.ndarray, layout: int, number: Whole) -> bool:
     slot, mark = _find(table, layout, number)
     return table[slot] & mark != 0
 
 
 @inline
-def add(table: np.ndarray, layout: int, number: int) -> bool:
+def add(table: np.ndarray, layout: int, number: Whole) -> bool:
     """Add `number`, and return whether it is new."""
     slot, mark = _find(table, layout, number)
     word = table[slot]
@@ -40,7 +41,7 @@ def add(table: np.ndarray, layout: int, number: int) -> bool:
 
 
 @kernel
-def _find(table: np.ndarray, layout: int, number: int) -> tuple[np.uint64, np.uint64]:
+def _find(table: np.ndarray, layout: int, number: Whole) -> tuple[np.uint64, np.uint64]:
     """The word where `number` is or would go, and the bits that mark it there."""
     code, one = np.uint64(number), np.uint64(1)
     if layout == 0:

@@ -207,7 +207,7 @@ def is_number(value: object) -> bool:
 def _from_scipy(frozen: Any) -> Prior | None:
     from scipy import stats
 
-    family = getattr(frozen, "dist", frozen)
+    family: Any = getattr(frozen, "dist", frozen)
     given = getattr(frozen, "kwds", {})
     if hasattr(family, "xk"):
         return Prior.choice(family.xk + (frozen.support()[0] - family.xk[0]), family.pk)
