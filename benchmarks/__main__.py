@@ -11,6 +11,7 @@ from pathlib import Path
 
 # Each is a module of this folder whose `run()` yields tables.
 SUITES = {
+    "generators": "one graph from each model, beside the peers",
     "panel": "a draw and five features, beside the peers",
     "blocks": "finding blocks, beside graph-tool where it is installed",
 }

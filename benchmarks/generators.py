@@ -1,0 +1,87 @@
+"""One graph from each model, beside each peer's fastest call for the same model.
+
+Occam's time includes drawing the parameters and building the adjacency lists, in batches as a
+simulation makes them. Graphs are random, so the two sides are checked by their edge counts.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import igraph as ig
+import networkit as nk
+import numpy as np
+import rustworkx as rx
+
+from benchmarks.timing import Call, Row, Table, race, ratio_table
+from occam_core.batch import Batch
+from occam_core.models.barabasi_albert import BarabasiAlbert
+from occam_core.models.block_model import BlockModel
+from occam_core.models.erdos_renyi import ErdosRenyi
+from occam_core.models.model import Model
+from occam_core.predictive.simulate import sample_batch
+
+SIZES = ((100, 6), (1000, 10), (10_000, 10))
+_BLOCKS, _MIXING = 4, 0.2
+
+
+def run() -> Iterator[Table]:
+    # igraph's own generator is much quicker than its default, which calls Python's.
+    ig.set_random_number_generator(None)
+    nk.setNumberOfThreads(1)
+    yield ratio_table("Drawing one graph", (row for n, k in SIZES for row in _rows(n, k)))
+
+
+def _rows(n: int, degree: int) -> Iterator[Row]:
+    p, m = degree / (n - 1), degree // 2
+    row = partial(_row, n)
+    yield row(
+        "ER",
+        ErdosRenyi(degree),
+        igraph=lambda: ig.Graph.Erdos_Renyi(n, p),
+        rustworkx=lambda: rx.undirected_gnp_random_graph(n, p),
+        NetworKit=nk.generators.ErdosRenyiGenerator(n, p).generate,
+    )
+    yield row(
+        "ER, exact count",
+        ErdosRenyi(),
+        n_edges=n * m,
+        igraph=lambda: ig.Graph.Erdos_Renyi(n, m=n * m),
+        rustworkx=lambda: rx.undirected_gnm_random_graph(n, n * m),
+    )
+    sizes = [n // _BLOCKS] * _BLOCKS
+    within, between = degree * (1 - _MIXING) / (sizes[0] - 1), degree * _MIXING / (n - sizes[0])
+    matrix = np.where(np.eye(_BLOCKS), within, between)
+    listed = matrix.tolist()
+    yield row(
+        "SBM",
+        BlockModel(_BLOCKS, degree, _MIXING),
+        target=4,
+        igraph=lambda: ig.Graph.SBM(listed, sizes),
+        rustworkx=lambda: rx.undirected_sbm_random_graph(sizes, matrix, False),
+    )
+    yield row(
+        "BA",
+        BarabasiAlbert(degree, 3),
+        target=4,
+        igraph=lambda: ig.Graph.Barabasi(n, m, outpref=True, implementation="bag"),
+        rustworkx=lambda: rx.barabasi_albert_graph(n, m),
+        NetworKit=nk.generators.BarabasiAlbertGenerator(m, n).generate,
+    )
+
+
+def _row(
+    n: int, name: str, model: Model, n_edges: int | None = None, target: float = 2, **peers: Call
+) -> Row:
+    draws = math.ceil(100_000 / n)
+    ours = partial(sample_batch, model, n, n_edges, draws)
+    return race(f"{name}, {n:,} nodes", ours, peers, per_call=draws, same=_as_dense, target=target)
+
+
+def _as_dense(batch: Batch, graph: Any) -> bool:
+    count = next(filter(None, (getattr(graph, name, None) for name in _EDGE_COUNTS)))()
+    return math.isclose(count, len(batch.indices) / 2 / len(batch), rel_tol=0.3)
+
+
+_EDGE_COUNTS = ("ecount", "num_edges", "numberOfEdges")
