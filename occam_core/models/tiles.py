@@ -43,8 +43,9 @@ class Tiles:
     def draw(self, keys: np.ndarray, totals: np.ndarray | None) -> Edges:
         """Independent edges, conditioned on each graph's total if `totals` is given."""
         counts, edges = self.count(keys, totals)
-        table = new_set(int(counts.max(initial=0)))
-        _place_evenly(keys, self.offsets, self.bounds, counts, table, edges.ends)
+        most = int(counts.max(initial=0))
+        workspace = new_set(most), np.empty(most, np.int64)
+        _place_evenly(keys, self.offsets, self.bounds, counts, *workspace, edges.ends.reshape(-1))
         return edges
 
 
@@ -75,22 +76,32 @@ def _place_evenly(
     bounds: np.ndarray,
     counts: np.ndarray,
     table: np.ndarray,
+    numbers: np.ndarray,
     ends: np.ndarray,
 ) -> None:
-    """Floyd's sampling without replacement: one random number an edge, at any density."""
-    edge = np.uint64(0)
+    """Floyd's sampling without replacement: one random number an edge, at any density.
+
+    The three passes are apart so that the first and the last compile to vector instructions.
+    """
+    edge, two = np.uint64(0), np.uint64(2)
     for graph in range(len(keys)):
         for tile in range(offsets[graph], offsets[graph + 1]):
-            if counts[tile] == 0:
+            count = counts[tile]
+            if count == 0:
                 continue
             top, rows = bounds[tile, 0], bounds[tile, 1]
             left, columns = bounds[tile, 2], bounds[tile, 3]
             pairs = rows * (rows - 1) // 2 if top == left else rows * columns
-            key = bits_at(keys[graph], tile - offsets[graph])
-            layout = clear(table, pairs, counts[tile])
-            for newest in range(pairs - counts[tile], pairs):
-                number = int(uniform_at(key, newest) * (newest + 1))
-                while not add(table, layout, number):
-                    number = newest
-                ends[edge, 0], ends[edge, 1] = pair_at(number, top, rows, left, columns)
-                edge += np.uint64(1)
+            key, oldest = bits_at(keys[graph], tile - offsets[graph]), pairs - count
+            for index in range(count):
+                numbers[index] = int(uniform_at(key, oldest + index) * (oldest + index + 1))
+            layout = clear(table, pairs, count)
+            for index in range(count):
+                while not add(table, layout, numbers[index]):
+                    numbers[index] = oldest + index
+            for index in range(count):
+                at = two * (edge + np.uint64(index))
+                ends[at], ends[at + np.uint64(1)] = pair_at(
+                    numbers[index], top, rows, left, columns
+                )
+            edge += np.uint64(count)
