@@ -8,7 +8,18 @@ import numpy as np
 
 from occam_core.batch import Batch
 from occam_core.errors import InputError, look_up, name_list
-from occam_core.features import degrees
+from occam_core.features import (
+    betweenness,
+    blocks,
+    degrees,
+    distances,
+    eigenvector,
+    modularity,
+    motifs,
+    nestedness,
+    tail,
+    triangles,
+)
 
 Compute = Callable[[Batch, Collection[str]], dict[str, np.ndarray]]
 
@@ -92,6 +103,13 @@ FEATURES = {
         degrees.assortativity,
         bounds=(-1, 1),
     ),
+    "tail_exponent": Feature(
+        "Tail exponent",
+        "How fast large degrees become rare: 2 to 3 with big hubs, and much more with none.",
+        "degrees",
+        tail.tail_exponent,
+        bounds=(1, tail.STEEPEST),
+    ),
     "degree_centralization": Feature(
         "Degree centralization",
         "How far one node leads in number of neighbours: 0 when all are equal, 1 for a star.",
@@ -99,9 +117,142 @@ FEATURES = {
         degrees.spread_features,
         bounds=_SHARE,
     ),
+    "closeness_centralization": Feature(
+        "Closeness centralization",
+        "How far one node leads in being near all others: 0 when all are equal, 1 for a star.",
+        "centrality",
+        distances.path_features,
+        bounds=_SHARE,
+    ),
+    "betweenness_centralization": Feature(
+        "Betweenness centralization",
+        "How far the shortest paths depend on one node: 0 when all share them, 1 for a star.",
+        "centrality",
+        betweenness.betweenness_centralization,
+        bounds=_SHARE,
+    ),
+    "eigenvector_centralization": Feature(
+        "Eigenvector centralization",
+        "How far influence gathers on a few nodes of the largest connected piece.",
+        "centrality",
+        eigenvector.eigenvector_centralization,
+        bounds=_SHARE,
+    ),
+    "triangles": Feature(
+        "Triangles",
+        "The number of trios that are all tied to one another.",
+        "motifs",
+        triangles.triangle_features,
+        integer=True,
+        two_mode=False,
+    ),
+    "transitivity": Feature(
+        "Transitivity",
+        "How often two nodes with a neighbour in common are tied themselves.",
+        "motifs",
+        triangles.triangle_features,
+        bounds=_SHARE,
+        two_mode=False,
+    ),
+    "mean_clustering": Feature(
+        "Mean clustering",
+        "The share of a node's pairs of neighbours that are tied, averaged over nodes.",
+        "motifs",
+        triangles.triangle_features,
+        bounds=_SHARE,
+        two_mode=False,
+    ),
+    "path4": Feature(
+        "Four-node paths",
+        "Sets of four nodes tied in a line, and in no other way.",
+        "motifs",
+        motifs.motif_features,
+        integer=True,
+    ),
+    "star4": Feature(
+        "Four-node stars",
+        "Sets of one node and three neighbours that are not tied to one another.",
+        "motifs",
+        motifs.motif_features,
+        integer=True,
+    ),
+    "cycle4": Feature(
+        "Four-cycles",
+        "Sets of four nodes tied in a square, with no diagonal.",
+        "motifs",
+        motifs.motif_features,
+        integer=True,
+    ),
+    "paw4": Feature(
+        "Triangles with a tail",
+        "Sets of a triangle and a fourth node that is tied to one of its corners.",
+        "motifs",
+        motifs.motif_features,
+        integer=True,
+        two_mode=False,
+    ),
+    "diamond4": Feature(
+        "Diamonds",
+        "Sets of four nodes with five of their six ties: two triangles on one edge.",
+        "motifs",
+        motifs.motif_features,
+        integer=True,
+        two_mode=False,
+    ),
+    "clique4": Feature(
+        "Four-cliques",
+        "Sets of four nodes that are all tied to one another.",
+        "motifs",
+        motifs.motif_features,
+        integer=True,
+        two_mode=False,
+    ),
+    "mean_path_length": Feature(
+        "Mean path length",
+        "The number of steps between two nodes, averaged over the pairs that are connected.",
+        "distances",
+        distances.path_features,
+    ),
+    "diameter": Feature(
+        "Diameter",
+        "The number of steps between the two connected nodes that are farthest apart.",
+        "distances",
+        distances.path_features,
+        integer=True,
+    ),
+    "giant_fraction": Feature(
+        "Largest component",
+        "The share of nodes in the largest connected piece.",
+        "distances",
+        distances.giant_fraction,
+        bounds=_SHARE,
+    ),
+    "n_blocks": Feature(
+        "Detectable blocks",
+        "How many groups of nodes stand out from chance: 1 when there are none to tell apart.",
+        "blocks",
+        blocks.n_blocks,
+        integer=True,
+        bounds=(1, math.inf),
+    ),
+    "modularity": Feature(
+        "Modularity",
+        "How cleanly the nodes split into communities. Sparse random networks score well too.",
+        "blocks",
+        modularity.modularity,
+        bounds=_SHARE,
+    ),
+    "nodf": Feature(
+        "Nestedness (NODF)",
+        "How far specialists' partners are among those of generalists, from 0 to 100.",
+        "nestedness",
+        nestedness.nodf,
+        bounds=(0, 100),
+        one_mode=False,
+    ),
 }
 
-MOTIFS = ("path4", "star4", "cycle4", "paw4", "diamond4", "clique4")
+MOTIFS = motifs.MOTIFS
 
 
 def features_for(two_mode: bool) -> list[str]:

@@ -1,0 +1,165 @@
+"""Features of the shortest paths between all pairs, and of which pairs have one."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from occam_core.batch import Batch
+from occam_core.features.lanes import aligned_zeros, count_ones, load, repeat, store, total
+from occam_core.features.structure import all_nodes, by_degree, components, entries, subgraph
+from occam_core.kernel import kernel
+
+_WORDS = 8
+_SOURCES = 64 * _WORDS
+# Searching from many sources at once costs a pass over the edges for each step of distance. Past
+# this depth, as on a long ring, one source at a time is faster.
+_DEEP = 250
+
+
+def path_features(batch: Batch, names: Collection[str]) -> dict[str, np.ndarray]:
+    """The mean path length, the diameter and the closeness centralization."""
+    n = batch.n_nodes
+    mean, diameter, harmonic = _distances(batch.indptr, batch.indices)
+    values = {"mean_path_length": mean, "diameter": diameter}
+    if "closeness_centralization" in names:
+        values["closeness_centralization"] = centralization(harmonic, (n - 1) * (n - 2) / 2)
+    return values
+
+
+def node_closeness(batch: Batch) -> np.ndarray:
+    """Each node's mean of 1 / distance to the others, with 0 for those it cannot reach."""
+    return _distances(batch.indptr, batch.indices)[2] / (batch.n_nodes - 1)
+
+
+def centralization(centralities: np.ndarray, star: float) -> np.ndarray:
+    """Freeman's: the shortfall of each row from its largest value, over that of a star."""
+    shortfall = (centralities.max(axis=1, keepdims=True) - centralities).sum(axis=1)
+    # Rounding would give a ring 1e-16 and a star just over 1.
+    return (shortfall / star).round(13)
+
+
+def giant_fraction(batch: Batch, names: Collection[str]) -> dict[str, np.ndarray]:
+    """The share of nodes in the largest component."""
+    return {"giant_fraction": _largest_component(batch.indptr, batch.indices) / batch.n_nodes}
+
+
+@kernel
+def _largest_component(indptr: np.ndarray, indices: np.ndarray) -> np.ndarray:
+    sizes = np.zeros(len(indptr))
+    nodes = all_nodes(indptr[0])
+    for g in range(len(indptr)):
+        starts = components(indptr[g], indices, nodes)[1]
+        for part in range(len(starts) - 1):
+            sizes[g] = max(sizes[g], starts[part + 1] - starts[part])
+    return sizes
+
+
+@kernel
+def _distances(
+    indptr: np.ndarray, indices: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each graph's mean distance and diameter, and each node's sum of 1 / distance."""
+    n = indptr.shape[1] - 1
+    mean, diameter = np.zeros(len(indptr)), np.zeros(len(indptr))
+    harmonic = np.zeros((len(indptr), n))
+    reach = aligned_zeros(2 * n * _WORDS).view(np.int64)
+    nodes, numbers = all_nodes(indptr[0]), np.zeros(n, np.uint32)
+    whole = np.zeros(2, np.uint32)
+    whole[1] = n
+    for g in range(len(indptr)):
+        ptr = indptr[g]
+        # A graph that fits in one search is not worth splitting.
+        order, starts = components(ptr, indices, nodes) if n > _SOURCES else (nodes, whole)
+        pairs = length = 0.0
+        for part in range(len(starts) - 1):
+            members = order[starts[part] : starts[part + 1]]
+            if len(members) == 1:
+                continue
+            # In order of degree, the processor foresees where each node's neighbours end.
+            members = by_degree(ptr, members)
+            own_ptr, own_indices = subgraph(ptr, indices, members, numbers)
+            sums = np.zeros(len(members))
+            # The first search, from one node, also shows how deep the component is.
+            first = last = 0
+            deep = len(members) > _SOURCES
+            while last < len(members):
+                if deep:
+                    first, last = last, last + 1
+                    found = _search_from_one(own_ptr, own_indices, first, sums)
+                    deep = first > 0 or found[2] > _DEEP
+                    if not deep:
+                        last, sums[0] = 0, 0.0
+                        continue
+                else:
+                    first, last = last, min(last + _SOURCES, len(members))
+                    found = _search_from_many(own_ptr, own_indices, first, last, reach, sums)
+                pairs += found[0]
+                length += found[1]
+                diameter[g] = max(diameter[g], found[2])
+            for member in range(len(members)):
+                harmonic[g, members[member]] = sums[member]
+        mean[g] = length / max(pairs, 1.0)
+    return mean, diameter, harmonic
+
+
+@kernel
+def _search_from_many(
+    ptr: np.ndarray, indices: np.ndarray, first: int, last: int, reach: np.ndarray, sums: np.ndarray
+) -> tuple[int, int, int]:
+    """Breadth first from the nodes `first` to `last`, a bit for each. O(depth × (n + m)).
+
+    Adds 1 / distance to the `sums` of the nodes reached. Returns the number of (source, node)
+    pairs, their total distance, and the greatest.
+    """
+    n = len(ptr) - 1
+    known = np.zeros(n, np.int64)
+    before, after = 0, n * _WORDS
+    for node in range(n):
+        store(reach, node * _WORDS, repeat(0, _WORDS))
+    for bit in range(last - first):
+        reach[(first + bit) * _WORDS + (bit >> 6)] = 1 << (bit & 63)
+        known[first + bit] = 1
+    pairs = length = depth = 0
+    while pairs < (last - first) * (n - 1):
+        reached, weight = 0, 1 / (depth + 1)
+        for node in range(n):
+            sources = load(reach, before + node * _WORDS, _WORDS)
+            if known[node] < last - first:
+                for entry in entries(ptr, node):
+                    sources = sources | load(reach, before + indices[entry] * _WORDS, _WORDS)
+                fresh = total(count_ones(sources)) - known[node]
+                known[node] += fresh
+                sums[node] += fresh * weight
+                reached += fresh
+            store(reach, after + node * _WORDS, sources)
+        if reached == 0:
+            break
+        depth += 1
+        pairs += reached
+        length += reached * depth
+        before, after = after, before
+    return pairs, length, depth
+
+
+@kernel
+def _search_from_one(
+    ptr: np.ndarray, indices: np.ndarray, source: int, sums: np.ndarray
+) -> tuple[int, int, int]:
+    """The same for one source, whose own sum is set. O(n + m)."""
+    queue, seen = np.empty(len(ptr), np.uint32), np.zeros(len(ptr), np.uint32)
+    queue[0], seen[source] = source, 1
+    head, tail, length, depth, harmonic = 0, 1, 0, 0, 0.0
+    while head < tail:
+        level = tail
+        for place in range(np.uint32(head), np.uint32(level)):
+            for entry in entries(ptr, queue[place]):
+                other = indices[entry]
+                if not seen[other]:
+                    queue[np.uint32(tail)], seen[other] = other, 1
+                    tail += 1
+        head = level
+        depth += 1
+        length += (tail - level) * depth
+        harmonic += (tail - level) / depth
+    sums[source] = harmonic
+    return tail - 1, length, depth - 1

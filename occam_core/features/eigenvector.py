@@ -1,0 +1,180 @@
+"""Eigenvector centrality, on the largest component."""
+
+import math
+from collections.abc import Collection
+
+import numpy as np
+
+from occam_core.batch import Batch
+from occam_core.features.lanes import aligned_zeros, load, padded, repeat, store, total
+from occam_core.features.structure import all_nodes, by_degree, components, entries, subgraph
+from occam_core.kernel import inline, kernel
+
+_WIDTH = 8
+_RESIDUAL = 1e-11
+_MOST_STORED = 128
+_STORED_NUMBERS = 4_000_000
+
+
+def eigenvector_centralization(batch: Batch, names: Collection[str]) -> dict[str, np.ndarray]:
+    """Σ (1 − xᵢ) / (k − 2) over the k nodes of the largest component, with the largest x at 1."""
+    values = _eigenvectors(batch.indptr, batch.indices)[0]
+    return {"eigenvector_centralization": values.round(13)}
+
+
+def node_eigenvector(batch: Batch) -> np.ndarray:
+    """Each node's centrality: 1 for the most central, and 0 outside the largest component."""
+    return _eigenvectors(batch.indptr, batch.indices)[1]
+
+
+@kernel
+def _eigenvectors(indptr: np.ndarray, indices: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Of several largest components, the most centralized counts, so that numbering does not."""
+    n = indptr.shape[1] - 1
+    index, centralities = np.zeros(len(indptr)), np.zeros((len(indptr), n))
+    nodes, numbers = all_nodes(indptr[0]), np.zeros(n, np.uint32)
+    stored = max(2, min(_MOST_STORED, _STORED_NUMBERS // n))
+    basis = aligned_zeros((stored + 3) * padded(n, _WIDTH))
+    for g in range(len(indptr)):
+        order, starts = components(indptr[g], indices, nodes)
+        size = 0
+        for part in range(len(starts) - 1):
+            size = max(size, np.int64(starts[part + 1] - starts[part]))
+        chosen = nodes[:0]
+        for part in range(len(starts) - 1):
+            members = order[starts[part] : starts[part + 1]]
+            if len(members) < max(size, 2):
+                continue
+            members = by_degree(indptr[g], members)
+            ptr, own_indices = subgraph(indptr[g], indices, members, numbers)
+            vector = _leading_eigenvector(ptr, own_indices, basis, stored)
+            top = shortfall = 0.0
+            for member in range(size):
+                top = max(top, vector[member])
+            for member in range(size):
+                vector[member] = max(vector[member] / top, 0.0)
+                shortfall += (1 - vector[member]) / max(size - 2, 1)
+            if len(chosen) == 0 or shortfall > index[g]:
+                for node in chosen:
+                    centralities[g, node] = 0.0
+                for member in range(size):
+                    centralities[g, members[member]] = vector[member]
+                index[g], chosen = shortfall, members
+    return index, centralities
+
+
+@inline
+def _row(step: int, stored: int) -> int:
+    return step if step < stored else stored + (step - stored) % 3
+
+
+@kernel
+def _leading_eigenvector(
+    ptr: np.ndarray, indices: np.ndarray, basis: np.ndarray, stored: int
+) -> np.ndarray:
+    """Lanczos iteration from the constant vector, on a connected graph. O(steps × m).
+
+    The first `stored` Lanczos vectors are kept. Long, thin graphs need more, and those are made a
+    second time once their weights are known, so that memory stays linear.
+    """
+    n = len(ptr) - 1
+    stride = padded(n, _WIDTH)
+    # Exact arithmetic would end within n steps; rounding can delay that a few times over.
+    limit = 10 * n + 50
+    diagonal, beside, weights = np.empty(limit), np.empty(limit), np.empty(limit)
+    for node in range(stride):
+        basis[node] = 1 / math.sqrt(n) if node < n else 0.0
+    steps, check, coupling = 0, 16, 0.0
+    while True:
+        diagonal[steps], coupling = _lanczos_step(ptr, indices, basis, steps, stored, coupling)
+        beside[steps] = coupling
+        steps += 1
+        if steps in (check, limit) or coupling < 1e-6:
+            residual = _leading_ritz_vector(diagonal, beside, steps, weights)
+            if residual < _RESIDUAL or steps == limit:
+                break
+            # Convergence is about geometric, so the rate so far says when to look again.
+            more = steps * (math.log(_RESIDUAL) / math.log(min(residual, 0.1)) - 1)
+            check = steps + 1 + int(min(more, steps / 2))
+    vector = np.zeros(stride)
+    for step in range(steps):
+        if step >= stored:
+            _lanczos_step(ptr, indices, basis, step - 1, stored, beside[step - 2])
+        weight, start = repeat(weights[step], _WIDTH), _row(step, stored) * stride
+        for at in range(0, stride, _WIDTH):
+            store(vector, at, load(vector, at, _WIDTH) + weight * load(basis, start + at, _WIDTH))
+    return vector
+
+
+@kernel
+def _lanczos_step(
+    ptr: np.ndarray, indices: np.ndarray, basis: np.ndarray, step: int, stored: int, coupling: float
+) -> tuple[float, float]:
+    """Make vector `step + 1`, and return the tridiagonal matrix's two new entries."""
+    n = len(ptr) - 1
+    stride = padded(n, _WIDTH)
+    old = _row(max(step - 1, 0), stored) * stride
+    now, new = _row(step, stored) * stride, _row(step + 1, stored) * stride
+    current, following = basis[now : now + stride], basis[new : new + stride]
+    store(following, stride - _WIDTH, repeat(0.0, _WIDTH))
+    for node in range(n):
+        around = 0.0
+        for entry in entries(ptr, node):
+            around += current[indices[entry]]
+        following[node] = around
+    products = squares = repeat(0.0, _WIDTH)
+    for at in range(0, stride, _WIDTH):
+        rest = load(following, at, _WIDTH) - repeat(coupling, _WIDTH) * load(
+            basis, old + at, _WIDTH
+        )
+        store(following, at, rest)
+        products = products + rest * load(current, at, _WIDTH)
+    along = total(products)
+    for at in range(0, stride, _WIDTH):
+        rest = load(following, at, _WIDTH) - repeat(along, _WIDTH) * load(current, at, _WIDTH)
+        store(following, at, rest)
+        squares = squares + rest * rest
+    norm = math.sqrt(total(squares))
+    scale = repeat(1 / max(norm, 1e-100), _WIDTH)
+    for at in range(0, stride, _WIDTH):
+        store(following, at, load(following, at, _WIDTH) * scale)
+    return along, norm
+
+
+@kernel
+def _leading_ritz_vector(
+    diagonal: np.ndarray, beside: np.ndarray, steps: int, weights: np.ndarray
+) -> float:
+    """Put the tridiagonal matrix's leading eigenvector in `weights`; return the relative residual.
+
+    Laguerre's iteration falls to the largest eigenvalue from Gershgorin's bound. The pivots of the
+    factorisation from the last row up, all positive there, give the ratios of the entries.
+    """
+    value = 0.0
+    for row in range(steps):
+        value = max(value, diagonal[row] + beside[row] + (beside[row - 1] if row else 0.0))
+    value *= 1 + 1e-12
+    for _ in range(200):
+        # `slope` and `bend` are a pivot's first two derivatives in `value`, over the pivot.
+        inverse = slope = bend = first = second = 0.0
+        for row in range(steps - 1, -1, -1):
+            pull = beside[row] ** 2 * inverse
+            pivot = value - diagonal[row] - pull
+            if pivot <= 0:
+                first = math.inf
+                break
+            inverse = weights[row] = 1 / pivot
+            slope, bend = (1 + pull * slope) * inverse, pull * (bend - 2 * slope**2) * inverse
+            first += slope
+            second += slope**2 - bend
+        if first == math.inf:
+            break
+        fall = steps / (first + math.sqrt(max((steps - 1) * (steps * second - first**2), 0.0)))
+        if fall < 1e-15 * value:
+            break
+        value -= fall
+    weights[0] = squares = 1.0
+    for row in range(1, steps):
+        weights[row] *= weights[row - 1] * beside[row - 1]
+        squares += weights[row] ** 2
+    return beside[steps - 1] * weights[steps - 1] / (value * math.sqrt(squares))

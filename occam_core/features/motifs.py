@@ -1,0 +1,86 @@
+"""Counts of the six connected induced subgraphs on four nodes, by formula."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from occam_core.batch import Batch
+from occam_core.features.lanes import load, store
+from occam_core.features.structure import all_nodes, by_degree, degree, entries
+from occam_core.features.triangles import RUN, oriented_edges, triangles_by_lists
+from occam_core.kernel import kernel
+
+MOTIFS = ("path4", "star4", "cycle4", "paw4", "diamond4", "clique4")
+
+
+def motif_features(batch: Batch, names: Collection[str]) -> dict[str, np.ndarray]:
+    """All six counts. They are exact up to 2⁵³."""
+    return dict(zip(MOTIFS, _motifs(batch.indptr, batch.indices), strict=True))
+
+
+@kernel
+def _motifs(indptr: np.ndarray, indices: np.ndarray) -> np.ndarray:
+    """Count each shape whether or not it is induced, then take away those inside denser shapes.
+
+    The formulas are those of Pinar, Seshadhri and Vishal (2017).
+    """
+    n = indptr.shape[1] - 1
+    values = np.empty((len(MOTIFS), len(indptr)))
+    nodes = all_nodes(indptr[0])
+    for g in range(len(indptr)):
+        ptr = indptr[g]
+        tails, heads = oriented_edges(ptr, indices)
+        triangles, cliques = triangles_by_lists(n, tails, heads, np.bool_(True))
+        paths = paws = diamonds = 0
+        for edge in range(len(tails)):
+            one, two = degree(ptr, tails[edge]), degree(ptr, heads[edge])
+            shared = np.int64(triangles[edge])
+            paths += (one - 1) * (two - 1) - shared
+            paws += shared * (one + two - 4)
+            diamonds += shared * (shared - 1)
+        stars = 0.0
+        for node in range(n):
+            k = degree(ptr, node)
+            stars += k * (k - 1) * (k - 2.0) / 6
+        diamonds = diamonds // 2 - 6 * cliques
+        paws = paws // 2 - 4 * diamonds - 12 * cliques
+        cycles = _four_cycles(ptr, indices, by_degree(ptr, nodes)) - diamonds - 3 * cliques
+        values[0, g] = paths - 4 * cycles - 2 * paws - 6 * diamonds - 12 * cliques
+        values[1, g] = stars - (paws + 2 * diamonds + 4 * cliques)
+        values[2, g], values[3, g], values[4, g], values[5, g] = cycles, paws, diamonds, cliques
+    return values
+
+
+@kernel
+def _four_cycles(ptr: np.ndarray, indices: np.ndarray, order: np.ndarray) -> int:
+    """Cycles of four nodes, induced or not. O(m^1.5) when `order` is by degree.
+
+    Each is counted at its last node, as a pair of two-step paths through earlier nodes.
+    """
+    n, start = len(order), np.int64(ptr[0])
+    size = np.int64(ptr[n]) - start + RUN
+    earlier, ends = np.empty(size, np.uint32), np.empty(size, np.uint32)
+    filled, done, tally = np.zeros(n, np.uint32), np.zeros(n, np.uint32), np.zeros(n, np.uint32)
+    cycles = floor = 0
+    for node in order:
+        count = 0
+        for entry in entries(ptr, node):
+            middle = indices[entry]
+            first, length = ptr[middle] - start, np.int64(filled[middle] * done[middle])
+            at = 0
+            while True:
+                store(ends, count + at, load(earlier, first + at, RUN))
+                at += RUN
+                if at >= length:
+                    break
+            count += length
+            earlier[np.uint32(first + filled[middle])] = node
+            filled[middle] += 1
+        # Tallies count up from a floor that rises past them all, so they are never cleared.
+        for at in range(count):
+            before = max(np.int64(tally[ends[at]]), floor)
+            cycles += before - floor
+            tally[ends[at]] = before + 1
+        floor += degree(ptr, node)
+        done[node] = 1
+    return cycles

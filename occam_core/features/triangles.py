@@ -1,0 +1,168 @@
+"""Triangles, and the clustering coefficients made from them."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from occam_core.batch import Batch
+from occam_core.features.lanes import aligned_zeros, count_ones, load, padded, repeat, store, total
+from occam_core.features.structure import degree
+from occam_core.kernel import inline, kernel
+
+RUN = 16
+_WORDS = 8
+_BLOCK = 64 * _WORDS
+_COUNTING = np.arange(RUN, dtype=np.uint32)
+
+
+def triangle_features(batch: Batch, names: Collection[str]) -> dict[str, np.ndarray]:
+    """The number of triangles, the transitivity and the mean clustering coefficient."""
+    values = _triangle_features(batch.indptr, batch.indices, "mean_clustering" in names)
+    return dict(zip(("triangles", "transitivity", "mean_clustering"), values, strict=True))
+
+
+@kernel
+def _triangle_features(indptr: np.ndarray, indices: np.ndarray, by_node: bool) -> np.ndarray:
+    n = indptr.shape[1] - 1
+    values = np.zeros((3, len(indptr)))
+    for g in range(len(indptr)):
+        ptr = indptr[g]
+        tails, heads = oriented_edges(ptr, indices)
+        wedges = closed = 0
+        for node in range(n):
+            wedges += degree(ptr, node) * (degree(ptr, node) - 1) // 2
+        # Rows of bits cost a step for each block of nodes; lists cost one for each neighbour.
+        if n <= 4 * _BLOCK or n * n <= 2 * _BLOCK * len(tails) // 8:
+            counts = _triangles_by_bits(n, tails, heads)
+        else:
+            counts = triangles_by_lists(n, tails, heads, False)[0]
+        for count in counts:
+            closed += count
+        values[0, g], values[1, g] = closed // 3, closed / max(wedges, 1)
+        if by_node:
+            twice = np.zeros(n, np.int64)
+            for edge in range(len(tails)):
+                twice[tails[edge]] += counts[edge]
+                twice[heads[edge]] += counts[edge]
+            clustering = 0.0
+            for node in range(n):
+                clustering += twice[node] / max(degree(ptr, node) * (degree(ptr, node) - 1), 1)
+            values[2, g] = clustering / n
+    return values
+
+
+@kernel
+def oriented_edges(ptr: np.ndarray, indices: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each edge once, grouped by its tail, which is the end of lower degree. O(n + m).
+
+    No node is then the tail of more than √(2m) edges.
+    """
+    n, start = len(ptr) - 1, np.int64(ptr[0])
+    size = np.int64(ptr[n]) - start
+    tails, heads = np.empty(size + RUN, np.uint32), np.empty(size // 2 + 1, np.uint32)
+    ranks = np.empty(n, np.int64)
+    for node in range(n):
+        ranks[node] = degree(ptr, node) << 32 | node
+        # Whole runs are written, and the next node's overwrite the excess: few loops end by
+        # surprise, and the loop below is one straight pass.
+        at = ptr[node] - start
+        while True:
+            store(tails, at, repeat(np.uint32(node), RUN))
+            at += RUN
+            if at >= ptr[node + 1] - start:
+                break
+    others = indices[start : start + size]
+    count = 0
+    for entry in range(size):
+        tail, head = tails[entry], others[entry]
+        tails[np.uint32(count)], heads[np.uint32(count)] = tail, head
+        count += ranks[tail] < ranks[head]
+    return tails[:count], heads[:count]
+
+
+@kernel
+def _triangles_by_bits(n: int, tails: np.ndarray, heads: np.ndarray) -> np.ndarray:
+    """The triangles on each edge, from the rows of the adjacency matrix. O(mn / 512)."""
+    stride = padded(n, _BLOCK) // 64
+    rows = aligned_zeros(n * stride).view(np.int64)
+    for edge in range(len(tails)):
+        tail, head = np.int64(tails[edge]), np.int64(heads[edge])
+        rows[np.uint64(tail * stride + (head >> 6))] |= 1 << (head & 63)
+        rows[np.uint64(head * stride + (tail >> 6))] |= 1 << (tail & 63)
+    counts = np.empty(len(tails), np.uint32)
+    for edge in range(len(tails)):
+        tail, head = tails[edge] * stride, heads[edge] * stride
+        common = count_ones(load(rows, tail, _WORDS) & load(rows, head, _WORDS))
+        for at in range(_WORDS, stride, _WORDS):
+            both = load(rows, tail + at, _WORDS) & load(rows, head + at, _WORDS)
+            common = common + count_ones(both)
+        counts[edge] = total(common)
+    return counts
+
+
+@inline
+def _append_range(buffer: np.ndarray, size: int, start: int, length: int) -> int:
+    at = 0
+    while True:
+        store(buffer, size + at, load(_COUNTING, 0, RUN) + repeat(np.uint32(start + at), RUN))
+        at += RUN
+        if at >= length:
+            return size + length
+
+
+@kernel
+def triangles_by_lists(
+    n: int, tails: np.ndarray, heads: np.ndarray, with_cliques: bool
+) -> tuple[np.ndarray, int]:
+    """The triangles on each oriented edge, and the four-cliques if asked for. O(m^1.5).
+
+    Each triangle is met once, as an edge between two heads of one tail (Chiba and Nishizeki, 1985).
+    Those edges make a small graph, whose own triangles are the four-cliques.
+    """
+    out = np.zeros(n + 1, np.uint32)
+    for tail in tails:
+        out[tail + np.uint32(1)] += 1
+    widest = 0
+    for node in range(n):
+        widest = max(widest, np.int64(out[node + 1]))
+        out[node + 1] += out[node]
+    counts, places = np.zeros(len(tails), np.uint32), np.zeros(n, np.uint32)
+    onward = np.empty(len(tails) + RUN, np.uint32)
+    among = np.zeros((widest + 1) * (widest // 64 + 1), np.int64)
+    cliques = 0
+    for node in range(n):
+        first, width, size = np.int64(out[node]), degree(out, node), 0
+        if width < 2:
+            continue
+        for place in range(width):
+            head = heads[np.uint32(first + place)]
+            places[head] = place + 1
+            size = _append_range(onward, size, np.int64(out[head]), degree(out, head))
+        found = 0
+        for at in range(size):
+            edge = onward[np.uint32(found)] = onward[at]
+            found += places[heads[edge]] > 0
+        for at in range(found):
+            edge = onward[at]
+            counts[edge] += 1
+            counts[np.uint32(first + places[tails[edge]] - 1)] += 1
+            counts[np.uint32(first + places[heads[edge]] - 1)] += 1
+        if with_cliques and found > 2:
+            words = width // 64 + 1
+            for at in range((width + 1) * words):
+                among[at] = 0
+            for at in range(found):
+                one, two = places[tails[onward[at]]], np.int64(places[heads[onward[at]]])
+                among[np.uint32(one * words + (two >> 6))] |= 1 << (two & 63)
+            for at in range(found):
+                one, two = places[tails[onward[at]]], places[heads[onward[at]]]
+                word = 0
+                while word < words:
+                    both = (
+                        among[np.uint32(one * words + word)] & among[np.uint32(two * words + word)]
+                    )
+                    cliques += count_ones(both)
+                    word += 1
+        for place in range(width):
+            places[heads[np.uint32(first + place)]] = 0
+    return counts, cliques
