@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -141,6 +142,16 @@ def _load(name: str, **settings: float) -> Network:
     arguments = "".join(f", {key}={value!r}" for key, value in settings.items())
     summary = summarise(graph, [example.about, *graph.discarded])
     return Network(graph, example.label, summary, f"example_network({name!r}{arguments})")
+
+
+def example_of(network: Network) -> tuple[str | None, dict[str, float]]:
+    """The example that a network is, and its settings; None for a user's own network."""
+    found = re.match(r"example_network\('(\w+)'", network.source)
+    if not found or found[1] not in EXAMPLES:
+        return None, {}
+    given = dict(re.findall(r"(\w+)=([01]\.\d+)", network.source))
+    knobs = EXAMPLES[found[1]].knobs
+    return found[1], {key: float(given.get(key, knob.default)) for key, knob in knobs.items()}
 
 
 def default_network() -> Network:

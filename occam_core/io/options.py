@@ -1,4 +1,4 @@
-"""Every choice that reading a network involves, and how a reader asks for one or owns to a guess."""
+"""Every choice that reading a network involves, and how a reader asks or reports a guess."""
 
 from __future__ import annotations
 

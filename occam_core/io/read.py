@@ -43,8 +43,7 @@ def import_network(
 ) -> Network:
     """Like `read_network`, but the result holds the import summary beside the graph."""
     # Arrow is slow to import, and the examples do without it.
-    from occam_core.io.formats import read_ties
-    from occam_core.io.nodes import add_node_table
+    from occam_core.io.formats import read_ties, with_node_file
 
     chosen = ReadOptions.checked(**options)
     table = None if nodes is None else open_file(nodes)
@@ -53,7 +52,7 @@ def import_network(
         name, ties = opened.name, read_ties(opened, table, chosen)
     else:
         name, ties = "network", as_ties(file, chosen)
-        ties = ties if table is None else add_node_table(ties, table, chosen)
+        ties = ties if table is None else with_node_file(ties, table, chosen)
     remarks: Remarks = [*ties.notes, *ties.guesses]
     whole = simplify(ties, chosen, remarks)
     graph = threshold_graph(whole, threshold=chosen.threshold, density=chosen.density)

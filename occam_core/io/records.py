@@ -30,7 +30,7 @@ def weight_name(names: Sequence[str]) -> str | None:
 
 
 def attribute_column(values: Sequence[Any]) -> np.ndarray:
-    """One attribute as whole numbers, real numbers or text, with None or NaN where it is missing."""
+    """One attribute as integers, real numbers or text, with None or NaN where it is missing."""
     texts = ["" if value is None else str(value).strip() for value in values]
     levels = set(texts) - {""}
     known = {level for level in levels if level.lower() not in MISSING}
@@ -49,10 +49,14 @@ def attribute_column(values: Sequence[Any]) -> np.ndarray:
 
 
 class Records:
-    """Collects nodes and edges in any order. An edge may name a node that is never declared."""
+    """Collects nodes and edges in any order. An edge may name a node that is never declared.
+
+    `directed` is the graph's default, and `has_arcs` whether some edge declares itself directed.
+    """
 
     def __init__(self) -> None:
         self.directed: bool | None = None
+        self.has_arcs = False
         self._numbers: dict[Hashable, int] = {}
         self._declared: set[int] = set()
         self._ends = array("i")
@@ -92,7 +96,8 @@ class Records:
             del columns[str(label)]
         pairs = np.array(self._ends, np.int32).reshape(-1, 2)
         weights, remarks = self._weights(options)
-        if self.directed and self._both_ways:
+        directed = self.has_arcs or self.directed
+        if directed and self._both_ways:
             pairs = np.concatenate([pairs, pairs[self._both_ways, ::-1]])
             weights = None if weights is None else np.append(weights, weights[self._both_ways])
         if self._declared and (n_undeclared := len(nodes) - len(self._declared)):
@@ -101,7 +106,7 @@ class Records:
             distinct([str(key) for key in self._numbers]),
             pairs,
             weights,
-            self.directed,
+            directed,
             {name: attribute_column([*map(values.get, nodes)]) for name, values in columns.items()},
             order="fixed",
         ).noting(*remarks)

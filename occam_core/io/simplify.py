@@ -226,6 +226,12 @@ def weight_at_density(graph: Graph, density: float) -> float:
     return float(values[np.abs(kept - density * graph.n_pairs).argmin()])
 
 
+def share_kept(graph: Graph, threshold: float) -> tuple[int, float]:
+    """How many observed ties a threshold would keep, and the density that they make."""
+    n_kept = int(np.count_nonzero(_weights(graph.observed) >= threshold))
+    return n_kept, n_kept / graph.n_pairs
+
+
 def threshold_graph(
     graph: Graph, *, threshold: float | None = None, density: float | None = None
 ) -> Graph:

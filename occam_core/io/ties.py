@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy import sparse
@@ -12,6 +12,9 @@ from scipy import sparse
 from occam_core.errors import InputError
 from occam_core.io.limits import check_size
 from occam_core.io.options import Guess, ReadOptions, some
+
+if TYPE_CHECKING:
+    from occam_core.io.tables.cells import Cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,8 @@ class Ties:
     order
         "fixed" where nodes have places, as in a matrix, so that a node table can follow them;
         "only" where they have no names besides; otherwise "none".
+    node_cells
+        A table of nodes that came in the same file, and is still to be matched.
     notes, guesses
         Sentences for the import summary, and the choices behind them.
     """
@@ -45,6 +50,7 @@ class Ties:
     sides: np.ndarray | None = None
     ids: Sequence[str] | None = None
     order: str = "none"
+    node_cells: Cells | None = None
     notes: tuple[str, ...] = ()
     guesses: tuple[Guess, ...] = ()
 

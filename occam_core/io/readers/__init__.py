@@ -1,0 +1,1 @@
+"""One reader a format: a file and the options become `Ties`."""

@@ -1,0 +1,192 @@
+"""Matrices saved by programs: NumPy, SciPy, MATLAB and Matrix Market. Nothing is unpickled."""
+
+import io
+import math
+import re
+import struct
+import zlib
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from occam_core.errors import InputError
+from occam_core.io.archives import open_zip, read_member
+from occam_core.io.files import File
+from occam_core.io.limits import check_size
+from occam_core.io.options import OPTIONS, ChoiceNeededError, Guess, ReadOptions, count, pick
+from occam_core.io.tables.cells import Cells
+from occam_core.io.tables.layout import table_ties
+from occam_core.io.ties import Ties, matrix_ties, numbered
+
+_SPARSE_PARTS = {"format", "shape", "data"}
+
+
+def read_npy(file: File, options: ReadOptions) -> Ties:
+    """One NumPy array."""
+    return _variable_ties({"array": _load_npy(file.data)}, replace(options, variable=None))
+
+
+def _load_npy(data: bytes) -> np.ndarray:
+    stream = io.BytesIO(data)
+    is_first_version = np.lib.format.read_magic(stream) == (1, 0)
+    read = (
+        np.lib.format.read_array_header_1_0
+        if is_first_version
+        else np.lib.format.read_array_header_2_0
+    )
+    shape, _, dtype = read(stream)
+    if dtype.hasobject:
+        raise InputError(
+            "The array holds pickled Python objects, which are never loaded. Save it as numbers."
+        )
+    check_size(math.prod(shape), "cells")
+    if math.prod(shape) * dtype.itemsize > len(data):
+        raise InputError("The array is shorter than its stated size. Save or copy it again.")
+    return np.load(io.BytesIO(data), allow_pickle=False)
+
+
+def read_npz(file: File, options: ReadOptions) -> Ties:
+    """Several NumPy arrays, or one SciPy sparse matrix."""
+    archive = open_zip(file)
+    arrays, refusal = {}, None
+    for name in archive.namelist():
+        try:
+            arrays[name.removesuffix(".npy")] = _load_npy(read_member(archive, name).data)
+        except InputError as error:
+            refusal = error
+    if refusal and not any(map(_is_matrix, arrays.values())):
+        raise refusal
+    if arrays.keys() >= _SPARSE_PARTS:
+        check_size(int(arrays["shape"].max()), "nodes")
+        return matrix_ties(_checked(sparse.load_npz(io.BytesIO(file.data))), options)
+    return _variable_ties(arrays, options)
+
+
+def _checked(matrix: Any) -> Any:
+    """SciPy trusts a sparse matrix's indices, and would write out of bounds on damaged ones."""
+    if hasattr(matrix, "check_format"):
+        if (np.diff(matrix.indptr) < 0).any():
+            raise ValueError("the sparse matrix's offsets are out of order")
+        matrix.check_format(full_check=True)
+    return matrix
+
+
+def read_matlab(file: File, options: ReadOptions) -> Ties:
+    """MATLAB files up to version 7, with the nodes' names if one variable holds them."""
+    from scipy.io import loadmat, whosmat
+
+    if file.data.startswith(b"MATLAB 7.3"):
+        raise InputError("MATLAB 7.3 files are not read. In MATLAB, save it again with '-v7'.")
+    _check_unpacked_size(file.data)
+    for _, shape, kind in whosmat(io.BytesIO(file.data)):
+        check_size(max(shape, default=0), "nodes") if kind == "sparse" else check_size(
+            math.prod(shape), "cells"
+        )
+    variables = {}
+    for name, value in loadmat(io.BytesIO(file.data)).items():
+        fields = getattr(getattr(value, "dtype", None), "names", None)
+        if fields and value.size == 1:
+            variables |= {f"{name}.{field}": value[field].item() for field in fields}
+        elif not name.startswith("__"):
+            variables[name] = value
+    return _variable_ties(variables, options)
+
+
+def _check_unpacked_size(data: bytes) -> None:
+    """Unpack each compressed variable in pieces, counting; this also verifies its checksum."""
+    order = "<" if data[126:128] == b"IM" else ">"
+    place, total = 128, 0
+    while data.startswith(b"MATLAB") and place + 8 <= len(data):
+        kind, length = struct.unpack_from(order + "II", data, place)
+        place += 8 + length
+        unpacker = zlib.decompressobj()
+        for start in range(place - length, place, 2**14) if kind == 15 else ():
+            total += len(unpacker.decompress(data[start : min(start + 2**14, place)]))
+            check_size(total, "bytes")
+
+
+def _is_matrix(value: Any) -> bool:
+    return (
+        getattr(value, "ndim", 0) >= 2
+        and value.dtype.kind in "biuf"
+        and sorted(value.shape)[-2] > 1
+    )
+
+
+def _variable_ties(variables: dict[str, Any], options: ReadOptions) -> Ties:
+    matrices = [name for name, value in variables.items() if _is_matrix(value)]
+    squares = [name for name in matrices if len(set(variables[name].shape)) == 1]
+    # Beside one square matrix, the others are coordinates and the like.
+    default = squares[0] if len(squares) == 1 else None
+    name = pick(matrices, options.variable or default, "variable", "numeric array")
+    matrix = _checked(variables[name])
+    remarks: list[str | Guess] = []
+    if len(variables) > 1:
+        remarks = [f"Took the variable {name!r}.", Guess("variable", name, tuple(matrices))]
+    if matrix.ndim == 3:
+        stack = matrix if matrix.shape[1] == matrix.shape[2] else np.moveaxis(matrix, 2, 0)
+        layers = numbered(len(stack), 1)
+        layer = pick(layers, options.sheet, "sheet", "stacked network")
+        matrix = stack[int(layer) - 1]
+        remarks += [
+            f"Took network {layer} of {len(stack):,}.",
+            Guess("sheet", layer, tuple(layers)),
+        ]
+    if not sparse.issparse(matrix) and _lists_edges(matrix, options):
+        rows = [[f"{value:.17g}" for value in row] for row in matrix.astype(float).tolist()]
+        options = replace(options, layout="edges", header=False)
+        return table_ties(Cells.of(rows), options).noting(*remarks)
+    found = (_names(value, matrix.shape[0]) for value in variables.values())
+    return matrix_ties(matrix, options, next(filter(None, found), None)).noting(*remarks)
+
+
+def _lists_edges(matrix: np.ndarray, options: ReadOptions) -> bool:
+    """Two or three columns that begin with whole numbers may be pairs of ids."""
+    if options.layout or matrix.ndim != 2:
+        return options.layout == "edges" and matrix.ndim == 2
+    ids = matrix[:, :2].astype(float)
+    is_pairs = matrix.shape[1] <= 3 < len(matrix) and (ids == np.floor(ids)).all() and ids.max() > 1
+    if is_pairs and matrix.shape[1] == 3:
+        reason = f"The array's {count(len(matrix), 'row')} could be ties or a two-mode matrix."
+        raise ChoiceNeededError(reason, "layout", OPTIONS["layout"]["choices"][:2])
+    return bool(is_pairs)
+
+
+def _names(value: Any, n_nodes: int) -> list[str] | None:
+    if not isinstance(value, np.ndarray) or value.size != n_nodes:
+        return None
+    items = [
+        item.item() if isinstance(item, np.ndarray) and item.size == 1 else item
+        for item in value.flat
+    ]
+    is_text = all(isinstance(item, str) for item in items)
+    return (
+        [str(item).strip() for item in items] if is_text and len(set(items)) > n_nodes / 2 else None
+    )
+
+
+def read_matrix_market(file: File, options: ReadOptions) -> Ties:
+    """Matrix Market's coordinate and array forms. Nodes are numbered from 1."""
+    from scipy.io import mminfo, mmread
+
+    # Some collections begin the banner with one percent sign.
+    data = re.sub(
+        rb"(?i)^\s*%+matrixmarket", b"%%MatrixMarket", file.text(options.encoding).encode(), count=1
+    )
+    data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n").rstrip() + b"\n"
+    n_rows, n_columns, n_entries, form, _, symmetry = mminfo(io.BytesIO(data))
+    check_size(max(n_rows, n_columns), "nodes")
+    check_size(n_entries, "ties" if form == "coordinate" else "cells")
+    if n_entries > 2 * len(data):
+        raise InputError("The matrix is shorter than its stated size. Save or copy it again.")
+    matrix = mmread(io.BytesIO(data), spmatrix=False)
+    ties = matrix_ties(matrix, options)
+    if ties.sides is not None:
+        return ties
+    ties = replace(ties, names=numbered(n_rows, 1))
+    if symmetry == "general" or ties.weights is None:
+        return ties
+    stored = ties.pairs[:, 0] >= ties.pairs[:, 1]
+    return replace(ties, pairs=ties.pairs[stored], weights=ties.weights[stored], directed=False)

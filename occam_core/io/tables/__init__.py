@@ -1,0 +1,1 @@
+"""Delimited text and sheets: cells, their layout, and the ties that they state."""

@@ -1,0 +1,152 @@
+"""Whether a table is a list of ties, a matrix or lists of neighbours; and reading it as such."""
+
+import numpy as np
+
+from occam_core.errors import InputError
+from occam_core.io.options import OPTIONS, ChoiceNeededError, Guess, ReadOptions
+from occam_core.io.records import weight_name
+from occam_core.io.simplify import Remarks
+from occam_core.io.tables.cells import Cells
+from occam_core.io.tables.edge_list import edge_list_ties, neighbour_ties
+from occam_core.io.tables.headers import (
+    row_naming_ends,
+    used_columns,
+    without_comments,
+    without_title,
+)
+from occam_core.io.tables.matrix import is_staircase, table_matrix_ties
+from occam_core.io.tables.numbers import BLANK, NUMBER, TEXT, UNKNOWN, kinds_of
+from occam_core.io.ties import Ties
+
+_LAYOUTS = {"edges": edge_list_ties, "matrix": table_matrix_ties, "neighbours": neighbour_ties}
+_SAMPLE_ROWS = 300
+_WIDEST_PLAIN_EDGE_LIST = 4
+
+
+def table_ties(cells: Cells, options: ReadOptions) -> Ties:
+    """The ties that a table states, in whichever layout it has."""
+    remarks: Remarks = [Guess("delimiter", cells.delimiter)] if cells.delimiter else []
+    cells = without_comments(cells, remarks)
+    if cells.filled.max(initial=0) < 2:
+        raise InputError(
+            "No line holds two names or a row of numbers, so there is no network to read. "
+            "Give a row for each tie, such as 'Ann,Bob', or a matrix."
+        )
+    layout = options.layout or _guess_layout(cells, options)
+    return _LAYOUTS[layout](cells, options).noting(Guess("layout", layout), *remarks)
+
+
+def _guess_layout(cells: Cells, options: ReadOptions) -> str:
+    if options.labels is not None or options.blanks:
+        return "matrix"
+    if options.source or options.target:
+        return "edges"
+    if is_staircase(cells[cells.filled > 0]) and not _lists_neighbours(cells):
+        return "matrix"
+    table = without_title(cells, [], row_naming_ends(cells))
+    if _repeats_names_across_top(cells[cells.filled > 0]):
+        return "matrix"
+    head = table[:_SAMPLE_ROWS]
+    columns = used_columns(head)
+    if len(columns) <= 2:
+        return "edges"
+    grid, kinds = _grid(head, columns)
+    if row_naming_ends(cells) is not None:
+        return "edges"
+    has_header = bool((kinds[0, 1:] == TEXT).mean() > 0.5)
+    if has_header and weight_name(grid[0].tolist()) and len(columns) <= 8:
+        return "edges"
+    if _lists_neighbours(table):
+        return "neighbours"
+    body = slice(min(5, len(head) // 2), None)
+    is_text = (kinds[body] == TEXT).mean(axis=0) >= 0.5
+    if is_text.any():
+        names = grid[body, 0]
+        share = len(set(names)) / len(names)
+        is_matrix = share == 1 if len(columns) <= _WIDEST_PLAIN_EDGE_LIST else share > 0.5
+        return "matrix" if is_matrix and not is_text[1:].any() else "edges"
+    return _layout_of_numbers(grid[has_header:], kinds[has_header:], len(table) - has_header)
+
+
+def _grid(head: Cells, columns: list[int]) -> tuple[np.ndarray, np.ndarray]:
+    """The text and the kind of each cell, in the first few hundred of these columns."""
+    values = head.columns(*columns[:_SAMPLE_ROWS])
+    kinds = kinds_of(values).reshape(len(head), -1)
+    return np.array(values.to_pylist(), object).reshape(kinds.shape), kinds
+
+
+def _repeats_names_across_top(cells: Cells) -> bool:
+    """Whether a column's names also head the columns, above cells that are not names."""
+    grid, kinds = _grid(cells[:_SAMPLE_ROWS], used_columns(cells[:_SAMPLE_ROWS]))
+    for top in range(min(5, len(grid) - 2)):
+        for left in range(min(4, grid.shape[1] - 2)):
+            down, across = grid[top + 1 :, left].tolist(), set(grid[top, left + 1 :]) - {""}
+            is_labels = kinds[top, left] != NUMBER and len(set(down)) > 0.9 * len(down)
+            shared = len(across.intersection(down))
+            if is_labels and shared >= max(2, 0.6 * min(len(across), len(down))):
+                has_words = (kinds[top + 1 :, left + 1 :] == TEXT).mean() > 0.1
+                is_index = grid.shape[1] <= _WIDEST_PLAIN_EDGE_LIST < len(grid)
+                if not has_words and not is_index:
+                    return True
+    return False
+
+
+def _lists_neighbours(table: Cells) -> bool:
+    """Whether each node has one row, and the cells after the second name nodes too."""
+    head = table[table.filled > 0][1:_SAMPLE_ROWS]
+    if head.width < 3 or not len(head):
+        return False
+    rows = [[cell for cell in head.row(i) if cell not in ("", "NA")] for i in range(len(head))]
+    if any(len(set(row[1:])) < len(row) - 1 for row in rows):
+        return False
+    later = [cell for row in rows for cell in row[2:]]
+    firsts = head.columns(0).to_pylist()
+    if not later or len(set(firsts)) < len(firsts):
+        return False
+    is_numbered = (kinds_of(head.columns(2)) != TEXT).all()
+    if is_numbered and len({len(row) for row in rows}) < 3:
+        return False
+    nodes = set(table.columns(0).to_pylist())
+    return sum(cell in nodes for cell in later) >= 0.6 * len(later)
+
+
+def _is_binary(grid: np.ndarray, kinds: np.ndarray) -> bool:
+    numbers = set(grid[kinds == NUMBER])
+    return not (kinds == TEXT).any() and numbers <= {"0", "1", "0.0", "1.0"}
+
+
+def _layout_of_numbers(grid: np.ndarray, kinds: np.ndarray, n_rows: int) -> str:
+    """Rows of numbers alone: ids and weights, or the cells of a matrix."""
+    if not len(grid):
+        return "edges"
+    width = grid.shape[1]
+    if _is_binary(grid[:, 1:], kinds[:, 1:]) and (n_rows > 2 or width > 3):
+        return "matrix"
+    if (kinds[:, :2] == TEXT).any() and width <= _WIDEST_PLAIN_EDGE_LIST:
+        return "edges"
+    is_zero = np.isin(grid, ["0", "0.0"]) | (kinds == BLANK)
+    is_whole = np.array([[_is_whole(cell) for cell in row] for row in grid[:20, :50]])
+    if (is_whole.mean(axis=0) > 0.8).sum() < 2 and (kinds != BLANK).all():
+        return "matrix"
+    if width <= _WIDEST_PLAIN_EDGE_LIST:
+        if n_rows != width:
+            return "edges"
+        has_no_loops = (is_zero | (kinds == UNKNOWN)).diagonal().all()
+        return "matrix" if has_no_loops or (grid == grid.T).all() else "edges"
+    if abs(n_rows - width) <= 1 or is_zero.mean() >= 0.2 or kinds[0, 0] != NUMBER:
+        return "matrix"
+    if not is_whole[:, :2].all():
+        return "matrix"
+    raise ChoiceNeededError(
+        f"The table has {n_rows:,} rows of {width:,} numbers, which could be a row for each tie "
+        "or a two-mode matrix.",
+        "layout",
+        OPTIONS["layout"]["choices"],
+    )
+
+
+def _is_whole(cell: str) -> bool:
+    try:
+        return float(cell).is_integer()
+    except ValueError:
+        return False

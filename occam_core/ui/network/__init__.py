@@ -1,0 +1,1 @@
+"""Choosing a network: the uploader, the examples and the import summary."""
