@@ -3,7 +3,6 @@
 from functools import partial
 
 import streamlit as st
-from occam_core.ui.network.panel import network_panel
 
 from occam_core.report.compare import CompareQuestion
 from occam_core.ui import state
@@ -11,6 +10,7 @@ from occam_core.ui.compare.controls import ask_features, ask_models, ask_simulat
 from occam_core.ui.compare.decision import show_decision, show_tables
 from occam_core.ui.compare.preferences import ask_losses, ask_prior_probabilities
 from occam_core.ui.jobs import run_job
+from occam_core.ui.network.panel import network_panel
 from occam_core.ui.text import note, verdict
 
 network = network_panel()

@@ -22,7 +22,7 @@ _KERNEL_SCALE = 0.5
 # No component is narrower than this, in pooled spreads, so a constant has a finite density.
 _NARROWEST = 0.01
 # With this many draws in a cell, counting them beats any smoothing.
-_ENOUGH_TO_COUNT = 200
+_ENOUGH_TO_COUNT = 500
 
 
 @dataclass(frozen=True)
@@ -36,25 +36,28 @@ class Estimate:
 
 @dataclass(frozen=True, eq=False)
 class Density:
-    """One model's density. `points` are its draws, and `blurred` those moved within their cells."""
+    """One model's density, with the log density of the draws that each mixture did not see.
+
+    The kernel works on `axes`, which all models share; the mixtures, on the model's `own_axes`.
+    """
 
     axes: tuple[Axis, ...]
-    points: np.ndarray
-    blurred: np.ndarray
+    own_axes: tuple[Axis, ...]
+    draws: Columns
     mixtures: Mixtures
+    unseen_log_densities: np.ndarray
 
     def estimate(self, low: Columns, high: Columns) -> list[Estimate]:
         """The log density of each observation: for each feature, a value or a range."""
-        cells = [axis.cells(low[axis.feature], high[axis.feature]) for axis in self.axes]
-        start, stop = (np.column_stack(ends) for ends in zip(*cells, strict=True))
+        points, (start, stop) = _place(self.axes, self.draws), _cells(self.axes, low, high)
         is_range = np.column_stack([low[axis.feature] < high[axis.feature] for axis in self.axes])
         # The last row takes every draw; each of the others, the half that one mixture saw.
-        shares = np.ones((N_FITS + 1, len(self.points)))
+        shares = np.ones((N_FITS + 1, len(points)))
         np.put_along_axis(shares[:-1], self.mixtures.unseen, 0, axis=1)
         shares /= shares.sum(axis=1, keepdims=True)
 
-        nearness = _nearness(self.points, start, stop)
-        fitted = self.mixtures.mass(start, stop)
+        nearness = _nearness(points, start, stop)
+        fitted = self.mixtures.mass(*_cells(self.own_axes, low, high))
         fitted = np.vstack([fitted, fitted.mean(axis=0)])
         inside = nearness == 1
         is_crowded = (stop > start).all(axis=1) & (inside.sum(axis=1) >= _ENOUGH_TO_COUNT)
@@ -67,7 +70,8 @@ class Density:
         logs += ~is_range @ np.array([axis.log_unit() for axis in self.axes])
         # An estimate from half of the draws strays from the whole's as that does from the truth.
         errors = logs[:-1].std(axis=0, ddof=1)
-        kinds = np.where(wrong[-1] > right[-1], "outside", "estimate")
+        is_beyond = ((start > points.max(axis=0)) | (stop < points.min(axis=0))).any(axis=1)
+        kinds = np.where(is_beyond | (wrong[-1] > right[-1]), "outside", "estimate")
         return list(map(Estimate, logs[-1].tolist(), errors.tolist(), kinds.tolist()))
 
     def p_value(self, low: Columns, high: Columns) -> float:
@@ -76,28 +80,39 @@ class Density:
         Each mixture ranks it among the draws that it did not see, so the test keeps its level
         however poor the fit. A range is judged by its likeliest point.
         """
-        start = np.column_stack([axis.place(low[axis.feature]) for axis in self.axes])
-        stop = np.column_stack([axis.place(high[axis.feature]) for axis in self.axes])
-        within = start if (start == stop).all() else np.clip(self.points, start, stop)
+        within, stop = _place(self.own_axes, low), _place(self.own_axes, high)
+        if (within < stop).any():
+            within = np.clip(_place(self.own_axes, self.draws), within, stop)
         observed = self.mixtures.log_density(within).max(axis=1, keepdims=True)
-        share = (self.mixtures.log_density(self.blurred[self.mixtures.unseen]) <= observed).mean()
-        return float((1 + share * len(self.points)) / (1 + len(self.points)))
+        n_draws = len(self.draws[self.axes[0].feature])
+        return float((1 + n_draws * (self.unseen_log_densities <= observed).mean()) / (1 + n_draws))
 
 
 def fit_density(axes: Sequence[Axis], draws: Columns, seed: int) -> Density:
     """Fit one model's density to its draws."""
     rng = np.random.default_rng(seed)
-    values = [draws[axis.feature] for axis in axes]
     # Half a cell's width of noise keeps a component from shrinking to a point, yet lets it fit
     # within one cell, so that a count that is nearly always 1 gets a mass of nearly 1.
-    moved = [
-        column + axis.step * rng.uniform(-0.25, 0.25, len(column))
-        for axis, column in zip(axes, values, strict=True)
-    ]
-    points = np.column_stack(list(map(Axis.place, axes, values)))
-    blurred = np.column_stack(list(map(Axis.place, axes, moved)))
+    blurred = {
+        axis.feature: rng.uniform(-0.25, 0.25, len(draws[axis.feature])) * axis.step
+        + draws[axis.feature]
+        for axis in axes
+    }
+    own_axes = tuple(axis.suited_to(blurred[axis.feature]) for axis in axes)
+    points = _place(own_axes, blurred)
     floor = np.array([_NARROWEST / 10 if axis.step else _NARROWEST for axis in axes])
-    return Density(tuple(axes), points, blurred, fit_mixtures(blurred, floor, rng))
+    mixtures = fit_mixtures(points, floor, rng)
+    unseen = mixtures.log_density(points[mixtures.unseen])
+    return Density(tuple(axes), own_axes, draws, mixtures, unseen)
+
+
+def _place(axes: Sequence[Axis], values: Columns) -> np.ndarray:
+    return np.column_stack([axis.place(values[axis.feature]) for axis in axes])
+
+
+def _cells(axes: Sequence[Axis], low: Columns, high: Columns) -> tuple[np.ndarray, np.ndarray]:
+    starts, stops = zip(*(a.cells(low[a.feature], high[a.feature]) for a in axes), strict=True)
+    return np.column_stack(starts), np.column_stack(stops)
 
 
 def _kernel_height(widths: np.ndarray) -> np.ndarray:

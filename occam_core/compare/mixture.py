@@ -14,7 +14,7 @@ from occam_core.kernel import kernel
 
 N_FITS = 8
 _ITERATIONS = 20
-_MOST_COMPONENTS = 12
+_MOST_COMPONENTS = 16
 _DRAWS_PER_PARAMETER = 6
 # Each covariance gets one pseudo-draw with this share of the model's variance.
 _PRIOR_VARIANCE = 0.1
@@ -47,7 +47,8 @@ def fit_mixtures(points: np.ndarray, floor: np.ndarray, rng: np.random.Generator
     seen, unseen = np.array_split(order, 2, axis=1)
     moments = _moments(points[seen])
     affordable = seen.shape[1] // (_DRAWS_PER_PARAMETER * moments.shape[1])
-    n_components = int(np.clip(affordable, 1, min(2 + 2 * n_axes, _MOST_COMPONENTS)))
+    useful = min(n_axes + n_draws ** (1 / 3) / 2, _MOST_COMPONENTS)
+    n_components = int(np.clip(affordable, 1, useful))
 
     variance = points.var(axis=0) + floor**2
     means = points[seen[:, :n_components]]

@@ -25,8 +25,10 @@ MOST_DRAWS = 200_000
 _BUDGET = 30_000_000
 _FEWEST_BY_DEFAULT = 100
 _MOST_GROWTH = 8
-# The error of a log density that is small enough; and that of odds too even to be worth settling.
-_STEADY = 0.1
+# The error of a log density that is small enough: less is asked of more features, up to a point.
+_STEADY_FOR_EACH_FEATURE = 0.04
+_STEADY = 0.15
+# Odds that are still in doubt with an error as small as this are a tie.
 _A_TIE = 0.04
 
 
@@ -150,7 +152,8 @@ def _is_settled(evidence: FeatureEvidence) -> bool:
 
     The caller's own weights and priors play no part, so that changing them changes no draw.
     """
-    if any(model.joint.error > _STEADY for model in evidence.models.values()):
+    steady = min(_STEADY_FOR_EACH_FEATURE * len(evidence.axes), _STEADY)
+    if any(model.joint.error > steady for model in evidence.models.values()):
         return False
     leads = (decide(evidence, loss=loss).lead for loss in LOSSES)
     return all(lead is None or lead.is_settled or lead.log_odds_error < _A_TIE for lead in leads)

@@ -3,10 +3,13 @@
 Counts go on a log scale, and every axis is standardised by the draws of all the models together.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import boxcox1p
 
 from occam_core.compare.observation import Observation
 from occam_core.features.table import FEATURES
@@ -14,16 +17,22 @@ from occam_core.features.table import FEATURES
 Columns = Mapping[str, np.ndarray]
 
 _ROUNDING = 1e-9
+_POWERS = np.linspace(0, 1, 6)
 
 
 @dataclass(frozen=True)
 class Axis:
-    """One feature's scale. `step` is the gap between its possible values, or 0 if there is none."""
+    """One feature's scale.
+
+    `step` is the gap between its possible values, or 0 if there is none. A count is transformed by
+    Box and Cox's `power`, where 0 is the log, before it is standardised.
+    """
 
     feature: str
     step: float
     centre: float
     spread: float
+    power: float = 0.0
 
     @property
     def is_count(self) -> bool:
@@ -36,7 +45,17 @@ class Axis:
 
     def place(self, values: np.ndarray) -> np.ndarray:
         """Feature values as coordinates."""
-        return ((np.log1p(values) if self.is_count else values) - self.centre) / self.spread
+        warped = boxcox1p(values, self.power) if self.is_count else values
+        return (warped - self.centre) / self.spread
+
+    def suited_to(self, values: np.ndarray) -> Axis:
+        """For a count, the axis on which one model's `values` are nearest to normal."""
+        if not self.is_count:
+            return self
+        warped = boxcox1p(values, _POWERS[:, None])
+        spreads = warped.std(axis=1)
+        best = np.argmax(_POWERS * np.log1p(values).mean() - np.log(spreads))
+        return replace(self, centre=warped[best].mean(), spread=spreads[best], power=_POWERS[best])
 
     def cells(self, low: np.ndarray, high: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The stretch of the axis that each value or range stands for."""

@@ -23,8 +23,9 @@ def sentence(evidence: FeatureEvidence, ranking: Sequence[ModelScore], lead: Pai
         return f"{best} {outcome} these features of your network. Add a model to compare it with."
     second = _gloss(evidence, lead.second)
     if evidence.none_fits:
-        nearest = f"{best} comes" if lead.is_settled else f"{best} and {second} come"
-        return f"None of these models reproduces your network. {nearest} nearest."
+        is_clear = lead.is_settled and lead.log_odds >= _WORTH_A_MENTION
+        margin = "" if is_clear else f", with {second} close behind"
+        return f"None of these models reproduces your network. {best} comes nearest{margin}."
     if math.isinf(lead.log_odds):
         return f"{best} is chosen, as the only model with a prior probability above 0."
     if not evidence.axes:

@@ -12,6 +12,11 @@ MODELS = {name: ErdosRenyi(density=stats.beta(*prior)) for name, prior in PRIORS
 EXACT = {name: stats.betabinom(N_PAIRS, *prior) for name, prior in PRIORS.items()}
 
 
+def assert_same_numbers(first, second):
+    for ours, theirs in zip(first.to_dict()["models"], second.to_dict()["models"], strict=True):
+        assert ours == pytest.approx(theirs)
+
+
 def on(values, models=MODELS, **options):
     return compare_models(Observation(N_NODES, values), models, max_draws=2000, **options)
 
@@ -49,14 +54,14 @@ def test_a_count_in_disguise_has_a_density_in_its_own_units():
 def test_duplicated_features_count_once():
     values = {"edges": 60, "degree_entropy": 1.9}
     repeated = on(values | {"density": 60 / N_PAIRS, "mean_degree": 4})
-    assert repeated.models == on(values).models
+    assert_same_numbers(repeated, on(values))
     assert "Density repeats edges, so it counts once." in repeated.notes
 
 
 def test_a_linear_function_of_other_features_counts_once():
     values = {"edges": 60, "max_degree": 9}
     centralization = (N_NODES * 9 - 120) / (29 * 28)
-    assert on(values | {"degree_centralization": centralization}).models == on(values).models
+    assert_same_numbers(on(values | {"degree_centralization": centralization}), on(values))
 
 
 def test_a_feature_that_is_constant_under_one_model_has_a_mass_of_one_there():
@@ -75,7 +80,7 @@ def test_a_feature_that_is_constant_under_every_model_changes_nothing():
         compare_models(observed, features=features, draws=200, max_draws=200)
         for features in (["degree_entropy"], ["edges", "degree_entropy"], ["edges"])
     ]
-    assert results[0].models == results[1].models
+    assert_same_numbers(results[0], results[1])
     assert "cannot tell them apart" in results[2].verdict
 
 

@@ -105,7 +105,7 @@ def test_draws_are_added_only_while_they_could_change_the_decision():
         models = {"a": ErdosRenyi(density=0.2), "b": ErdosRenyi(density=density)}
         return compare_models(Observation(30, {"edges": 87}), models, **options)
 
-    assert run(0.6, draws=1000).evidence.simulation.n_draws == 1000
+    assert run(0.6, draws=8000).evidence.simulation.n_draws == 8000
     close = run(0.201, draws=100)
     assert close.evidence.simulation.n_draws == 800
     assert "too close to call" in close.verdict
