@@ -1,6 +1,7 @@
 """Features of one network."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from occam_core.batch import Batch
 from occam_core.errors import InputError
@@ -53,7 +54,7 @@ def describe(
     >>> describe(nx.karate_club_graph(), ["edges", "max_degree"]).to_dict()
     {'edges': 78, 'max_degree': 17}
     """
-    graph = as_graph(graph)
+    graph = as_graph(graph, as_reported=True)
     check_size(graph.n_nodes)
     if graph.side_sizes and 0 in graph.side_sizes:
         raise InputError("Every node is on the same side. Check the sides, or leave them out.")
@@ -66,10 +67,13 @@ def describe(
     for name in names:
         families.setdefault(FEATURES[name].compute, []).append(name)
     values: dict[str, float] = {}
-    progress(Progress(0, len(names), "Measuring the network"))
-    for family in map_in_order(lambda family: measure(batch, family), families.values()):
-        values |= {name: float(column[0]) for name, column in family.items()}
+
+    def report() -> None:
         progress(Progress(len(values), len(names), "Measuring the network"))
+
+    for family in map_in_order(partial(measure, batch), families.values(), waiting=report):
+        values |= {name: float(column[0]) for name, column in family.items()}
+        report()
     description = Description(
         (name, int(values[name]) if FEATURES[name].integer else values[name]) for name in names
     )
@@ -77,6 +81,6 @@ def describe(
     if len(graph.unobserved):
         description.notes += (
             f"{len(graph.unobserved):,} pairs were not observed. These values describe the "
-            "observed ties alone.",
+            "reported ties, and count the rest as absent.",
         )
     return description
