@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from scipy.special import betaincinv
 
-from occam_core.results import format_factor, format_probability, plain
+from occam_core.results import format_factor, plain
 
 _TAIL = 0.025
 
@@ -45,12 +45,12 @@ class Share:
             return f"under 1 in {math.floor(1 / high):,}"
         if self.hits == self.draws:
             return f"over {math.floor(1000 * low) / 10:g}%"
-        return format_probability(self.value)
+        return _percent(self.value)
 
     def __str__(self) -> str:
         if self.hits in (0, self.draws):
             return self.headline
-        low, high = map(format_probability, self.interval)
+        low, high = map(_percent, self.interval)
         return f"{self.headline} ({low} to {high})"
 
     def to_dict(self) -> dict[str, Any]:
@@ -58,6 +58,12 @@ class Share:
         low, high = self.interval
         probability = self.value if self.hits else None
         return {"probability": probability, "low": low, "high": high} | plain(self)
+
+
+def _percent(share: float) -> str:
+    """To a tenth of a percent, or as finely as it takes not to read as 0% or 100%."""
+    decimals = max(1, -math.floor(math.log10(100 * min(share, 1 - share))))
+    return f"{share:.{decimals}%}"
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from occam_core.elicit.candidates import Candidate
-from occam_core.elicit.notches import notches
+from occam_core.elicit.sliders import notches
 from occam_core.models.parameter import Parameter
 from occam_core.report.priors import PriorsQuestion
 from occam_core.ui.priors.editing import asked, bound

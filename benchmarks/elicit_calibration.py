@@ -1,0 +1,82 @@
+"""Do fitted priors reach their mass? `python -m benchmarks.elicit_calibration [REQUESTS]`.
+
+A request is made by drawing a random narrow prior of the family and taking intervals of its
+features, each with a little more than the mass to be asked for. So every request can be met. Each
+fit is then judged on 20,000 draws with another seed.
+"""
+
+import statistics
+import sys
+import time
+
+import numpy as np
+
+from benchmarks.timing import Table
+from occam_core.elicit.fit import fit_prior
+from occam_core.elicit.ranges import Range
+from occam_core.elicit.space import Space
+from occam_core.models.model import Model
+from occam_core.models.size import Size
+from occam_core.models.table import MODELS
+from occam_core.predictive.simulate import prior_predictive
+
+_FEATURES = [
+    "mean_degree",
+    "max_degree",
+    "degree_entropy",
+    "degree_centralization",
+    "assortativity",
+    "transitivity",
+    "mean_clustering",
+    "mean_path_length",
+]
+_MASSES = [0.5, 0.8, 0.9, 0.9, 0.95]
+
+
+def request(family: type[Model], n_ranges: int, generator: np.random.Generator) -> list[Range]:
+    """Ranges that some prior of the family meets."""
+    space = Space.of(family(), Size.of(100), ())
+    width = generator.uniform(0.03, 0.3, len(space.parameters))
+    low = generator.uniform(0.15, 0.75 - width / 2)
+    model, _ = space.rounded((np.stack([low, low + width]) * space.n_steps).astype(int))
+    features = generator.choice(_FEATURES, n_ranges, replace=False).tolist()
+    draws = prior_predictive(model, features=features, draws=4000, seed=10**6)
+    ranges = []
+    for feature in features:
+        mass = float(generator.choice(_MASSES))
+        ends = np.quantile(draws.features[feature], [0.49 - mass / 2, 0.51 + mass / 2]).tolist()
+        ranges.append(Range(feature, ends[0], ends[1], mass))
+    return ranges
+
+
+def _row(name: str, n_requests: int) -> list[str]:
+    generator = np.random.default_rng(list(name.encode()))
+    gaps, seconds, refused = [], [], 0
+    for seed in range(n_requests):
+        ranges = request(MODELS[name], 1 + seed % 3, generator)
+        began = time.process_time()
+        fit = fit_prior(name, ranges, seed=seed, suggest=False)
+        seconds.append(time.process_time() - began)
+        features = [item.feature for item in ranges]
+        fresh = prior_predictive(fit.model, features=features, draws=20_000, seed=10**6 + 1)
+        gaps.append(min(r.holds(fresh.features[r.feature]).mean() - r.mass for r in ranges))
+        refused += not fit.feasible
+    return [
+        name,
+        f"{sum(abs(gap) <= 0.03 for gap in gaps)} of {n_requests}",
+        f"{min(gaps):+.3f} to {max(gaps):+.3f}",
+        str(refused),
+        f"{statistics.median(seconds[2::3]):.1f} s",
+        f"{max(seconds[2::3]):.1f} s",
+    ]
+
+
+def main(n_requests: int) -> None:
+    header = ["Family", "Within 0.03", "Tightest range: reached − asked", "Called impossible"]
+    header += ["Three ranges: median CPU", "Most"]
+    fit_prior("ER", {"edges": (100, 200)})
+    print(Table("Fitted priors at 100 nodes", header, [_row(name, n_requests) for name in MODELS]))
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 30)
