@@ -13,6 +13,9 @@ from pathlib import Path
 SUITES = {
     "generators": "one graph from each model, beside the peers",
     "panel": "a draw and five features, beside the peers",
+    "features": "each feature from 20 to 100,000 nodes, beside the peers",
+    "shapes": "each feature on rings, trees, lattices, fragments, hubs and dense graphs",
+    "growth": "time and peak memory at ten times the size, and on two cores",
     "blocks": "finding blocks, beside graph-tool where it is installed",
 }
 

@@ -32,8 +32,8 @@ def run() -> Iterator[Table]:
         _row(20, 4, 2000, 2, everyone),
         _row(100, 6, 2000, 20, everyone),
         _row(1000, 10, 200, 50, everyone),
-        # The others are the slower at 1,000 nodes, and here take a minute or gigabytes.
-        _row(10_000, 10, 4, 80, ["igraph", "rustworkx"]),
+        # The others hold all the distances at once, and here are over twice as slow as igraph.
+        _row(10_000, 10, 4, 80, ["igraph"]),
     ]
     yield ratio_table("The panel: draw a graph, and measure five features", rows)
 

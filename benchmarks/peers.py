@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from math import comb
 from typing import Any
 
 import igraph as ig
@@ -146,7 +147,7 @@ CALLS: dict[str, dict[str, Callable[[Any], float]]] = {
         "networkx": lambda g: _closeness(nx.harmonic_centrality(g).values()) / (len(g) - 1),
     },
     "betweenness_centralization": {
-        "igraph": lambda g: _betweenness(g.betweenness(normalized=True)),
+        "igraph": lambda g: _betweenness(g.betweenness()) / comb(g.vcount() - 1, 2),
         "rustworkx": lambda g: _betweenness(list(rx.graph_betweenness_centrality(g).values())),
         "NetworKit": lambda g: _betweenness(nk.centrality.Betweenness(g, True).run().scores()),
         "networkx": lambda g: _betweenness(nx.betweenness_centrality(g).values()),

@@ -5,12 +5,23 @@ from collections.abc import Collection
 import numpy as np
 
 from occam_core.batch import Batch
+from occam_core.errors import InputError
 from occam_core.features.distances import centralization
-from occam_core.features.lanes import aligned_zeros, load, repeat, select, store, total
+from occam_core.features.lanes import (
+    aligned_empty,
+    aligned_zeros,
+    load,
+    repeat,
+    select,
+    store,
+    total,
+)
 from occam_core.features.structure import all_nodes, components, entries, subgraph
-from occam_core.kernel import kernel
+from occam_core.kernel import inline, kernel
 
 _SOURCES = 16
+# Only ratios of path counts matter. Counting from here leaves room for 10⁶⁰⁰ paths, not 10³⁰⁸.
+_ONE_PATH = 2.0**-990
 
 
 def betweenness_centralization(batch: Batch, names: Collection[str]) -> dict[str, np.ndarray]:
@@ -22,7 +33,13 @@ def betweenness_centralization(batch: Batch, names: Collection[str]) -> dict[str
 def node_betweenness(batch: Batch) -> np.ndarray:
     """Each node's betweenness, as a share of the pairs of other nodes."""
     n = batch.n_nodes
-    return _betweenness(batch.indptr, batch.indices) / ((n - 1) * (n - 2))
+    sums = _betweenness(batch.indptr, batch.indices)
+    if not np.isfinite(sums).all():
+        raise InputError(
+            "Two nodes are joined by over 10⁶⁰⁰ shortest paths, which are too many to count. "
+            "Leave betweenness out."
+        )
+    return sums / ((n - 1) * (n - 2))
 
 
 @kernel
@@ -54,63 +71,69 @@ def _brandes(ptr: np.ndarray, indices: np.ndarray) -> np.ndarray:
     sums = np.zeros(n)
     visits, masks = np.empty(n * _SOURCES + 1, np.uint32), np.empty(n * _SOURCES + 1, np.uint32)
     levels = np.empty(n + 2, np.uint32)
-    seen, arriving = np.empty(n, np.uint32), np.zeros(n, np.uint32)
+    seen, arriving = np.zeros(n, np.uint32), np.zeros(n, np.uint32)
     paths, shares = aligned_zeros(n * _SOURCES), aligned_zeros(n * _SOURCES)
     # A level's values are held back until it is complete. A sum over all of a node's neighbours
     # then meets those of the adjoining level only, and needs no test.
-    held = aligned_zeros(n * _SOURCES)
+    held = aligned_empty(n * _SOURCES)
     zero, one = repeat(0.0, _SOURCES), repeat(1.0, _SOURCES)
     for first in range(0, n, _SOURCES):
-        for node in range(n):
-            seen[node] = 0
-            store(paths, node * _SOURCES, zero)
-            store(shares, node * _SOURCES, zero)
         start, stop = 0, min(_SOURCES, n - first)
         for lane in range(stop):
-            visits[lane] = first + lane
-            masks[lane] = seen[first + lane] = 1 << lane
-            paths[(first + lane) * _SOURCES + lane] = 1.0
-
-        depth = 0
+            visits[lane], masks[lane] = first + lane, 1 << lane
+            seen[first + lane] = 1 << lane
+            paths[(first + lane) * _SOURCES + lane] = _ONE_PATH
+        in_use, depth = (1 << stop) - 1, 0
         while start < stop:
-            levels[depth] = start
-            depth += 1
-            end = stop
+            levels[depth], end = start, stop
             for visit in range(np.uint32(start), np.uint32(stop)):
-                mask = masks[visit]
+                mask, count = masks[visit], zero
                 for entry in entries(ptr, visits[visit]):
                     other = indices[entry]
+                    count = count + load(paths, other * _SOURCES, _SOURCES)
                     earlier, fresh = arriving[other], mask & ~seen[other]
                     visits[np.uint32(end)], arriving[other] = other, earlier | fresh
                     end += (earlier == 0) & (fresh != 0)
-            start, stop = stop, end
-            for visit in range(np.uint32(start), np.uint32(stop)):
-                count = zero
-                for entry in entries(ptr, visits[visit]):
-                    count = count + load(paths, indices[entry] * _SOURCES, _SOURCES)
                 store(held, (visit - start) * _SOURCES, count)
+            if depth > 0:
+                _release(held, paths, visits, masks, start, stop)
+            start, stop, depth = stop, end, depth + 1
             for visit in range(np.uint32(start), np.uint32(stop)):
                 here = visits[visit]
-                mask = masks[visit] = arriving[here]
-                seen[here] |= mask
-                arriving[here] = 0
-                count = load(held, (visit - start) * _SOURCES, _SOURCES)
-                old = load(paths, here * _SOURCES, _SOURCES)
-                store(paths, here * _SOURCES, select(mask, count, old))
+                masks[visit], arriving[here] = arriving[here], 0
+                seen[here] |= masks[visit]
 
         # A node's share is (1 + its dependency) / its number of paths.
+        for at in range(0, n * _SOURCES, _SOURCES):
+            store(paths, at, one / load(paths, at, _SOURCES))
         for level in range(depth - 1, 0, -1):
             start, stop = np.int64(levels[level]), start
             for visit in range(np.uint32(start), np.uint32(stop)):
-                here, onward = visits[visit], zero
-                for entry in entries(ptr, here):
-                    onward = onward + load(shares, indices[entry] * _SOURCES, _SOURCES)
-                count = load(paths, here * _SOURCES, _SOURCES)
-                sums[here] += total(select(masks[visit], count * onward, zero))
-                store(held, (visit - start) * _SOURCES, one / count + onward)
-            for visit in range(np.uint32(start), np.uint32(stop)):
-                here = visits[visit]
-                share = load(held, (visit - start) * _SOURCES, _SOURCES)
-                old = load(shares, here * _SOURCES, _SOURCES)
-                store(shares, here * _SOURCES, select(masks[visit], share, old))
+                share = load(paths, visits[visit] * _SOURCES, _SOURCES)
+                for entry in entries(ptr, visits[visit]):
+                    share = share + load(shares, indices[entry] * _SOURCES, _SOURCES)
+                store(held, (visit - start) * _SOURCES, share)
+            _release(held, shares, visits, masks, start, stop)
+        for node in range(n):
+            at = node * _SOURCES
+            dependency = load(shares, at, _SOURCES) / load(paths, at, _SOURCES) - one
+            itself = 1 << (node - first) if first <= node < first + _SOURCES else 0
+            sums[node] += total(select(in_use & ~itself, dependency, zero))
+            store(paths, at, zero)
+            store(shares, at, zero)
+            seen[node] = 0
     return sums
+
+
+@inline
+def _release(
+    held: np.ndarray,
+    values: np.ndarray,
+    visits: np.ndarray,
+    masks: np.ndarray,
+    start: int,
+    stop: int,
+) -> None:
+    for visit in range(np.uint32(start), np.uint32(stop)):
+        at, new = visits[visit] * _SOURCES, load(held, (visit - start) * _SOURCES, _SOURCES)
+        store(values, at, select(masks[visit], new, load(values, at, _SOURCES)))

@@ -36,12 +36,9 @@ def spread_features(batch: Batch, names: Collection[str]) -> dict[str, np.ndarra
 
 def side_features(batch: Batch, names: Collection[str]) -> dict[str, np.ndarray]:
     """The degree entropy within each side of a two-mode graph."""
-    return {
-        "first_side_entropy": _largest_and_entropy(batch.indptr, 0, batch.first_side)[1],
-        "second_side_entropy": _largest_and_entropy(batch.indptr, batch.first_side, batch.n_nodes)[
-            1
-        ],
-    }
+    first = _largest_and_entropy(batch.indptr, 0, batch.first_side)[1]
+    second = _largest_and_entropy(batch.indptr, batch.first_side, batch.n_nodes)[1]
+    return {"first_side_entropy": first, "second_side_entropy": second}
 
 
 def assortativity(batch: Batch, names: Collection[str]) -> dict[str, np.ndarray]:
@@ -81,23 +78,28 @@ def _largest_and_entropy(
 def _assortativity(indptr: np.ndarray, indices: np.ndarray) -> np.ndarray:
     """Centred on the mean degree at an edge's end, so that near-regular graphs lose no digits."""
     n = indptr.shape[1] - 1
-    result = np.zeros(len(indptr))
-    degrees = np.empty(n, np.uint32)
+    result, longest = np.zeros(len(indptr)), 0
     for g in range(len(indptr)):
-        ptr = indptr[g]
-        squares = 0
+        longest = max(longest, np.int64(indptr[g, n] - indptr[g, 0]))
+    degrees, running = np.empty(n, np.uint32), np.zeros(longest + 1, np.uint32)
+    for g in range(len(indptr)):
+        ptr, squares = indptr[g], 0
         for node in range(n):
             degrees[node] = ptr[node + 1] - ptr[node]
             squares += np.int64(degrees[node]) * np.int64(degrees[node])
-        mean = squares / max(np.int64(ptr[n] - ptr[0]), 1)
+        others = indices[ptr[0] : ptr[n]]
+        # One running sum over all rows has no loop ends to mispredict. It may wrap around, and a
+        # row's share of it is still right.
+        so_far = np.uint32(0)
+        for entry in range(len(others)):
+            so_far = running[entry + 1] = np.uint32(so_far + degrees[others[entry]])
+        mean, first, before = squares / max(len(others), 1), ptr[0], np.uint32(0)
         covariance = variance = 0.0
         for node in range(n):
-            around = 0
-            for edge in range(ptr[node], ptr[node + 1]):
-                around += np.int64(degrees[indices[edge]])
-            excess = degrees[node] - mean
-            covariance += excess * (around - degrees[node] * mean)
-            variance += excess * excess * degrees[node]
+            after, k = running[ptr[node + 1] - first], float(degrees[node])
+            covariance += (k - mean) * (np.uint32(after - before) - k * mean)
+            variance += (k - mean) ** 2 * k
+            before = after
         if variance > 0:
             result[g] = min(max(covariance / variance, -1.0), 1.0)
     return result

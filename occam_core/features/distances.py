@@ -1,11 +1,11 @@
-"""Features of the shortest paths between all pairs, and of which pairs have one."""
+"""Features of the shortest paths between all pairs."""
 
 from collections.abc import Collection
 
 import numpy as np
 
 from occam_core.batch import Batch
-from occam_core.features.lanes import aligned_zeros, count_ones, load, repeat, store, total
+from occam_core.features.lanes import aligned_empty, count_ones, load, repeat, store, total
 from occam_core.features.structure import all_nodes, by_degree, components, entries, subgraph
 from occam_core.kernel import kernel
 
@@ -38,22 +38,6 @@ def centralization(centralities: np.ndarray, star: float) -> np.ndarray:
     return (shortfall / star).round(13)
 
 
-def giant_fraction(batch: Batch, names: Collection[str]) -> dict[str, np.ndarray]:
-    """The share of nodes in the largest component."""
-    return {"giant_fraction": _largest_component(batch.indptr, batch.indices) / batch.n_nodes}
-
-
-@kernel
-def _largest_component(indptr: np.ndarray, indices: np.ndarray) -> np.ndarray:
-    sizes = np.zeros(len(indptr))
-    nodes = all_nodes(indptr[0])
-    for g in range(len(indptr)):
-        starts = components(indptr[g], indices, nodes)[1]
-        for part in range(len(starts) - 1):
-            sizes[g] = max(sizes[g], starts[part + 1] - starts[part])
-    return sizes
-
-
 @kernel
 def _distances(
     indptr: np.ndarray, indices: np.ndarray
@@ -62,7 +46,7 @@ def _distances(
     n = indptr.shape[1] - 1
     mean, diameter = np.zeros(len(indptr)), np.zeros(len(indptr))
     harmonic = np.zeros((len(indptr), n))
-    reach = aligned_zeros(2 * n * _WORDS).view(np.int64)
+    reach = aligned_empty(2 * n * _WORDS).view(np.int64)
     nodes, numbers = all_nodes(indptr[0]), np.zeros(n, np.uint32)
     whole = np.zeros(2, np.uint32)
     whole[1] = n

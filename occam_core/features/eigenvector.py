@@ -6,14 +6,14 @@ from collections.abc import Collection
 import numpy as np
 
 from occam_core.batch import Batch
-from occam_core.features.lanes import aligned_zeros, load, padded, repeat, store, total
-from occam_core.features.structure import all_nodes, by_degree, components, entries, subgraph
+from occam_core.features.lanes import aligned_empty, load, padded, repeat, store, total
+from occam_core.features.structure import all_nodes, by_degree, components, subgraph, sum_neighbours
 from occam_core.kernel import inline, kernel
 
 _WIDTH = 8
-_RESIDUAL = 1e-11
+_RESIDUAL = 1e-10
 _MOST_STORED = 128
-_STORED_NUMBERS = 4_000_000
+_STORED_NUMBERS = 8_000_000
 
 
 def eigenvector_centralization(batch: Batch, names: Collection[str]) -> dict[str, np.ndarray]:
@@ -34,7 +34,7 @@ def _eigenvectors(indptr: np.ndarray, indices: np.ndarray) -> tuple[np.ndarray, 
     index, centralities = np.zeros(len(indptr)), np.zeros((len(indptr), n))
     nodes, numbers = all_nodes(indptr[0]), np.zeros(n, np.uint32)
     stored = max(2, min(_MOST_STORED, _STORED_NUMBERS // n))
-    basis = aligned_zeros((stored + 3) * padded(n, _WIDTH))
+    basis = aligned_empty((stored + 3) * padded(n, _WIDTH))
     for g in range(len(indptr)):
         order, starts = components(indptr[g], indices, nodes)
         size = 0
@@ -84,18 +84,18 @@ def _leading_eigenvector(
     diagonal, beside, weights = np.empty(limit), np.empty(limit), np.empty(limit)
     for node in range(stride):
         basis[node] = 1 / math.sqrt(n) if node < n else 0.0
-    steps, check, coupling = 0, 16, 0.0
+    steps, check, coupling = 0, 10, 0.0
     while True:
         diagonal[steps], coupling = _lanczos_step(ptr, indices, basis, steps, stored, coupling)
         beside[steps] = coupling
         steps += 1
-        if steps in (check, limit) or coupling < 1e-6:
+        if steps in (check, n, limit) or coupling < 1e-6:
             residual = _leading_ritz_vector(diagonal, beside, steps, weights)
             if residual < _RESIDUAL or steps == limit:
                 break
             # Convergence is about geometric, so the rate so far says when to look again.
             more = steps * (math.log(_RESIDUAL) / math.log(min(residual, 0.1)) - 1)
-            check = steps + 1 + int(min(more, steps / 2))
+            check = steps + 1 + int(min(more, 12 + steps / 4))
     vector = np.zeros(stride)
     for step in range(steps):
         if step >= stored:
@@ -117,11 +117,7 @@ def _lanczos_step(
     now, new = _row(step, stored) * stride, _row(step + 1, stored) * stride
     current, following = basis[now : now + stride], basis[new : new + stride]
     store(following, stride - _WIDTH, repeat(0.0, _WIDTH))
-    for node in range(n):
-        around = 0.0
-        for entry in entries(ptr, node):
-            around += current[indices[entry]]
-        following[node] = around
+    sum_neighbours(ptr, indices, current, following, 1)
     products = squares = repeat(0.0, _WIDTH)
     for at in range(0, stride, _WIDTH):
         rest = load(following, at, _WIDTH) - repeat(coupling, _WIDTH) * load(

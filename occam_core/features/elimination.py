@@ -61,8 +61,8 @@ def count_by_elimination(
     """The counts for the minus and the plus sign. `slots` is scratch, like `marks` above."""
     # Rows that are an odd number of cache lines apart do not evict one another.
     stride = 2 * padded(widest, _COLUMNS) + 8
-    front, column = aligned_zeros(widest * stride), aligned_zeros(stride)
-    holders, pair = np.empty(widest + 1, np.uint32), np.empty(_WIDTH)
+    front, column = aligned_zeros(padded(widest, _COLUMNS) * stride), aligned_zeros(stride)
+    holders, pair = np.empty(widest + 1, np.uint32), np.empty(2)
     gone, zero = np.uint32(len(slots) + 1), repeat(0.0, 2)
     size = minus = plus = 0
     for place in range(len(members) - 1, -1, -1):
@@ -101,14 +101,15 @@ def count_by_elimination(
 
         minus += pivot_minus < 0
         plus += pivot_plus < 0
-        for lane in range(_COLUMNS):
-            pair[2 * lane], pair[2 * lane + 1] = 1 / pivot_minus, 1 / pivot_plus
-        for first in range(0, size, _COLUMNS):
-            scaled = load(column, 2 * first, _WIDTH) * load(pair, 0, _WIDTH)
-            for row in range(first, size):
-                at = row * stride + 2 * first
-                factor = repeat(load(column, 2 * row, 2), _COLUMNS)
-                store(front, at, load(front, at, _WIDTH) - factor * scaled)
+        pair[0], pair[1] = 1 / pivot_minus, 1 / pivot_plus
+        inverse = repeat(load(pair, 0, 2), _COLUMNS)
+        for top in range(0, size, _COLUMNS):
+            for first in range(0, top + 1, _COLUMNS):
+                scaled = load(column, 2 * first, _WIDTH) * inverse
+                for down in range(_COLUMNS):
+                    at = (top + down) * stride + 2 * first
+                    factor = repeat(load(column, 2 * (top + down), 2), _COLUMNS)
+                    store(front, at, load(front, at, _WIDTH) - factor * scaled)
     for node in members:
         slots[node] = 0
     return minus, plus

@@ -11,7 +11,7 @@ import math
 import numpy as np
 
 from occam_core.features.lanes import aligned_zeros, less, load, padded, repeat, select, store
-from occam_core.features.structure import degree, entries
+from occam_core.features.structure import degree, sum_neighbours
 from occam_core.kernel import kernel
 from occam_core.streams import open_stream, uniform
 
@@ -25,13 +25,17 @@ _OVERLOOKED_WEIGHT = 1e-5
 _SPURIOUS_WEIGHT = 1e-10
 _RESIDUAL = 1e-6
 _SAME_VALUE = 1e-8
+_FIRST_GUESS = 24
 
 
 @kernel
 def count_by_lanczos(
     ptr: np.ndarray, indices: np.ndarray, r: float, shift: float, limit: float
 ) -> tuple[int, int]:
-    """The counts for the minus and the plus sign, or −1 if they would take over `limit` steps."""
+    """The counts for the minus and the plus sign, or −1 if they would take over `limit` steps.
+
+    The nodes must be in order of degree.
+    """
     n = len(ptr) - 1
     size = 2 * padded(n, _NODES)
     scales, own = aligned_zeros(size), aligned_zeros(size)
@@ -64,11 +68,7 @@ def count_by_lanczos(
             unit = load(now, at, _WIDTH) * inverse
             store(now, at, unit)
             store(scaled, at, unit * load(scales, at, _WIDTH))
-        for node in range(n):
-            both = repeat(0.0, 2)
-            for entry in entries(ptr, node):
-                both = both + load(scaled, 2 * indices[entry], 2)
-            store(around, 2 * node, both)
+        sum_neighbours(ptr, indices, scaled, around, 2)
         sums = zero
         for at in range(0, size, _WIDTH):
             unit = load(now, at, _WIDTH)
@@ -103,7 +103,9 @@ def count_by_lanczos(
                 looks[sign] = steps + 8 + steps // 8
         norm = repeat(load(pair, 0, 2), _NODES)
         steps += 1
-        if steps > limit:
+        # While 0 lies among crowded eigenvalues, this many share one step's power to resolve them.
+        crowding = n / min(polynomials[0, 2], polynomials[1, 2]) if steps >= _FIRST_GUESS else 1.0
+        if steps * max(crowding, 1.0) > limit:
             return -1, -1
     return counts[0], counts[1]
 

@@ -164,11 +164,19 @@ def less(typing: Any, left: Any, right: Any) -> Any:
 
 
 @kernel
-def aligned_zeros(size: int) -> np.ndarray:
-    """float64 zeros that start on a cache line, so that no load of eight straddles two."""
-    spare = np.zeros(size + _CACHE_LINE // 8)
+def aligned_empty(size: int) -> np.ndarray:
+    """A float64 array that starts on a cache line, so that no load of eight straddles two."""
+    spare = np.empty(size + _CACHE_LINE // 8)
     start = -np.int64(spare.ctypes.data) % _CACHE_LINE // 8
     return spare[start : start + size]
+
+
+@kernel
+def aligned_zeros(size: int) -> np.ndarray:
+    array = aligned_empty(size)
+    for at in range(size):
+        array[at] = 0.0
+    return array
 
 
 @inline

@@ -5,6 +5,7 @@ One graph is a row `ptr` of a batch's `indptr`, with the batch's `indices`.
 
 import numpy as np
 
+from occam_core.features.lanes import load, repeat, store
 from occam_core.kernel import inline, kernel
 
 
@@ -102,3 +103,39 @@ def subgraph(
     for node in nodes:
         numbers[node] = 0
     return new_ptr, new_indices
+
+
+@inline
+def sum_neighbours(
+    ptr: np.ndarray, indices: np.ndarray, values: np.ndarray, sums: np.ndarray, width: int
+) -> None:
+    """`sums` = A · `values`, with `width` floats for each node. Nodes must be in order of degree.
+
+    Four rows are added up at once, since each addition in a row must wait for the one before.
+    """
+    n = len(ptr) - 1
+    for node in range(n % 4):
+        one = repeat(0.0, width)
+        for entry in range(ptr[node], ptr[node + 1]):
+            one = one + load(values, width * indices[entry], width)
+        store(sums, width * node, one)
+    for node in range(n % 4, n, 4):
+        shared = np.uint64(ptr[node + 1] - ptr[node])
+        a, b, c, d = ptr[node], ptr[node + 1], ptr[node + 2], ptr[node + 3]
+        one = two = three = four = repeat(0.0, width)
+        for step in range(shared):
+            one = one + load(values, width * indices[a + step], width)
+            two = two + load(values, width * indices[b + step], width)
+            three = three + load(values, width * indices[c + step], width)
+            four = four + load(values, width * indices[d + step], width)
+        if d + shared < ptr[node + 4]:
+            for entry in range(b + shared, c):
+                two = two + load(values, width * indices[entry], width)
+            for entry in range(c + shared, d):
+                three = three + load(values, width * indices[entry], width)
+            for entry in range(d + shared, ptr[node + 4]):
+                four = four + load(values, width * indices[entry], width)
+        store(sums, width * node, one)
+        store(sums, width * (node + 1), two)
+        store(sums, width * (node + 2), three)
+        store(sums, width * (node + 3), four)

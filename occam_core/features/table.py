@@ -14,6 +14,7 @@ from occam_core.features import (
     degrees,
     distances,
     eigenvector,
+    giant,
     modularity,
     motifs,
     nestedness,
@@ -224,7 +225,7 @@ FEATURES = {
         "Largest component",
         "The share of nodes in the largest connected piece.",
         "distances",
-        distances.giant_fraction,
+        giant.giant_fraction,
         bounds=_SHARE,
     ),
     "n_blocks": Feature(

@@ -12,6 +12,8 @@ from occam_core.kernel import inline, kernel
 RUN = 16
 _WORDS = 8
 _BLOCK = 64 * _WORDS
+# The matrix of bits then takes 32 MB.
+_MOST_BLOCKS = 32
 _COUNTING = np.arange(RUN, dtype=np.uint32)
 
 
@@ -32,7 +34,8 @@ def _triangle_features(indptr: np.ndarray, indices: np.ndarray, by_node: bool) -
         for node in range(n):
             wedges += degree(ptr, node) * (degree(ptr, node) - 1) // 2
         # Rows of bits cost a step for each block of nodes; lists cost one for each neighbour.
-        if n <= 4 * _BLOCK or n * n <= 2 * _BLOCK * len(tails) // 8:
+        blocks, m = padded(n, _BLOCK) // _BLOCK, len(tails)
+        if blocks <= _MOST_BLOCKS and (blocks - 1) * (n + 2 * m) <= m * (6 + 2 * m // n):
             counts = _triangles_by_bits(n, tails, heads)
         else:
             counts = triangles_by_lists(n, tails, heads, False)[0]

@@ -52,7 +52,9 @@ def test_n_blocks_matches_a_dense_solver(awkward, value):
 def test_lanczos_counts_match_a_dense_solver_with_repeated_eigenvalues_too(name, value, batch_of):
     graph = LARGER[name]()
     r2, expected = by_dense_solver(graph)
-    batch = batch_of(graph)
+    by_degree = nx.empty_graph(sorted(graph, key=graph.degree))
+    by_degree.add_edges_from(graph.edges)
+    batch = batch_of(by_degree)
     assert count_by_lanczos(batch.indptr[0], batch.indices, r2**0.5, r2 - 1, np.inf) == expected
     assert value(graph, "n_blocks") == sum(expected)
 
