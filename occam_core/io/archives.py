@@ -14,9 +14,14 @@ from occam_core.io.simplify import Remarks
 
 _PIECE = 32_000_000
 _NOT_DATA = re.compile(
-    r"(?i)(^|/)(__MACOSX/|\.|~\$|readme|licen[cs]e|citation|meta\.|ent\.|gprops)|/$"
+    r"(?i)(^|/)(__MACOSX/|\.(?!\.?/)|~\$|readme|licen[cs]e|citation|meta\.|ent\.|gprops)|/$"
     r"|\.(pdf|png|jpe?g|svg|md|html?|docx?|py|r|m|bib)$"
 )
+
+
+def is_data_file(name: str) -> bool:
+    """False for what travels with data: folders, hidden files, descriptions, pictures, code."""
+    return not _NOT_DATA.search(name)
 
 
 def is_node_file(name: str) -> bool:
@@ -66,7 +71,7 @@ def unzip(
 ) -> tuple[File, File | None]:
     """The network in a zip archive, and its node table if there is one."""
     archive = open_zip(file)
-    names = [name for name in archive.namelist() if not _NOT_DATA.search(name)]
+    names = [name for name in archive.namelist() if is_data_file(name)]
     networks = [name for name in names if not is_node_file(name)] or names
     # Beside a file in a network format, a .txt file is its description.
     if any(File(name, b"").suffix in network_suffixes for name in networks):

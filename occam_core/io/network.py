@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -62,4 +63,11 @@ def summarise(graph: Graph, steps: Iterable[str]) -> tuple[str, ...]:
         )
     if groups := suggest_groups(graph):
         sentences.append(f"Attributes that look like groups: {some(groups, 8)}.")
+    for name in groups:
+        levels = {level for level in graph.attributes[name].tolist() if isinstance(level, str)}
+        spellings = Counter(level.casefold().rstrip(".") for level in levels)
+        if twins := sorted(
+            level for level in levels if spellings[level.casefold().rstrip(".")] > 1
+        ):
+            sentences.append(f"In {name!r}, these count as different groups: {some(twins)}.")
     return tuple(sentences)

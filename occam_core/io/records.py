@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
@@ -12,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from occam_core.errors import look_up
+from occam_core.errors import InputError, look_up
 from occam_core.io.limits import check_size
 from occam_core.io.options import Guess, ReadOptions, count, some
 from occam_core.io.ties import Ties, distinct, not_numbers
@@ -23,6 +24,14 @@ _WEIGHT_WORDS = (
 )  # fmt: skip
 
 
+def plain_text(text: str) -> str:
+    """Text with one spelling of each accent and space, so that names that look equal are equal."""
+    if text.isascii():
+        return text
+    text = re.sub("[\u200b\ufeff]", "", unicodedata.normalize("NFC", text))
+    return re.sub("[\u00a0\u202f]", " ", text)
+
+
 def weight_name(names: Sequence[str]) -> str | None:
     """The name that most suggests a weight, if any does."""
     found = (name for words in _WEIGHT_WORDS for name in names if re.fullmatch(words, name, re.I))
@@ -31,7 +40,7 @@ def weight_name(names: Sequence[str]) -> str | None:
 
 def attribute_column(values: Sequence[Any]) -> np.ndarray:
     """One attribute as integers, real numbers or text, with None or NaN where it is missing."""
-    texts = ["" if value is None else str(value).strip() for value in values]
+    texts = ["" if value is None else plain_text(str(value)).strip() for value in values]
     levels = set(texts) - {""}
     known = {level for level in levels if level.lower() not in MISSING}
     if all(re.fullmatch(r"-?(0|[1-9]\d{0,17})(\.0+)?", level) for level in known):
@@ -101,16 +110,18 @@ class Records:
             pairs = np.concatenate([pairs, pairs[self._both_ways, ::-1]])
             weights = None if weights is None else np.append(weights, weights[self._both_ways])
         if self._declared and (n_undeclared := len(nodes) - len(self._declared)):
+            if self._declared.isdisjoint(self._ends):
+                raise InputError("No edge names a listed node. Use the nodes' ids in the edges.")
             remarks.append(f"Added {count(n_undeclared, 'node')} that only the edges mention.")
         ties = Ties(
-            distinct([str(key) for key in self._numbers]),
+            distinct([plain_text(str(key)) for key in self._numbers]),
             pairs,
             weights,
             directed,
             {name: attribute_column([*map(values.get, nodes)]) for name, values in columns.items()},
-            order="fixed",
+            order="fixed" if self._declared else "none",
         ).noting(*remarks)
-        return ties.labelled([str(labels.get(n, "")).strip() for n in nodes]) if is_name else ties
+        return ties.labelled([plain_text(str(labels.get(n, ""))).strip() for n in nodes]) if is_name else ties
 
     def _weights(self, options: ReadOptions) -> tuple[np.ndarray | None, list[str | Guess]]:
         columns = self._edge_values

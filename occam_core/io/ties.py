@@ -151,7 +151,9 @@ def _entries(matrix: Any) -> tuple[np.ndarray, np.ndarray]:
         entries = matrix.tocoo()
         return np.column_stack(entries.coords), entries.data.astype(float)
     check_size(matrix.size, "cells")
-    matrix = matrix.astype(float).filled(np.nan) if np.ma.isMA(matrix) else np.asarray(matrix)
+    matrix = np.asarray(
+        np.ma.filled(matrix.astype(float), np.nan) if np.ma.isMA(matrix) else matrix
+    )
     check_size(int(np.count_nonzero(matrix)), "ties")
     return np.argwhere(matrix), matrix[matrix != 0].astype(float)
 

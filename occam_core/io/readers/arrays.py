@@ -81,10 +81,11 @@ def read_matlab(file: File, options: ReadOptions) -> Ties:
         raise InputError("MATLAB 7.3 files are not read. In MATLAB, save it again with '-v7'.")
     _check_unpacked_size(file.data)
     for _, shape, kind in whosmat(io.BytesIO(file.data)):
-        check_size(max(shape, default=0), "nodes") if kind == "sparse" else check_size(
-            math.prod(shape), "cells"
-        )
-    variables = {}
+        if kind == "sparse":
+            check_size(max(shape), "nodes")
+        else:
+            check_size(math.prod(shape), "cells")
+    variables: dict[str, Any] = {}
     for name, value in loadmat(io.BytesIO(file.data)).items():
         fields = getattr(getattr(value, "dtype", None), "names", None)
         if fields and value.size == 1:

@@ -15,6 +15,7 @@ from occam_core.io.ties import Ties
 def read_table(file: File, options: ReadOptions) -> Ties:
     """An edge list, a matrix or lists of neighbours, with any delimiter."""
     text = file.text(options.encoding)
+    text = re.sub(r"(?m)^```\w*\r?$", "", text) if text.startswith("```") else text
     # networkx's write_edgelist ends each line with a dict: "a b {'weight': 2}".
     if re.search(r"(?m)[ \t,;]\{('.*)?\}\r?$", text[:2000]):
         has_weights = "'weight': " in text

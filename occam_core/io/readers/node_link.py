@@ -7,7 +7,7 @@ from occam_core.errors import InputError
 from occam_core.io.files import File
 from occam_core.io.options import ReadOptions, some
 from occam_core.io.records import Records
-from occam_core.io.ties import Ties
+from occam_core.io.ties import Ties, numbered
 
 _ENDS = (("source", "target"), ("from", "to"))
 
@@ -19,21 +19,25 @@ def read_node_link(file: File, options: ReadOptions) -> Ties:
     except json.JSONDecodeError as error:
         raise InputError(f"The JSON is damaged: {error}. Export the file again.") from error
     nodes, links, directed = _parts(document)
-    key = next((k for k in ("id", "key", "name", "label") if all(k in n for n in nodes)), None)
-    ids = [_text(node.pop(key)) if key else str(place) for place, node in enumerate(nodes)]
     ends = [_ends(link) for link in links]
-    mentioned = [end for pair in ends for end in pair]
-    are_places = bool(nodes) and all(type(end) is int and 0 <= end < len(ids) for end in mentioned)
-    by_place = are_places and not (key in ("id", "key") and set(map(str, mentioned)) <= set(ids))
+    mentioned = {end for pair in ends for end in pair}
+    keys = {
+        key: [_text(node[key]) for node in nodes]
+        for key in ("id", "key", "name", "label")
+        if all(key in node for node in nodes)
+    }
+    places = numbered(len(nodes))
+    # D3 points to places in the list of nodes; the others point to ids.
+    ids = max([*keys.values(), places], key=lambda ids: len(mentioned.intersection(ids)))
     records = Records()
     records.directed = directed
-    for place, node in enumerate(nodes):
-        node.pop("index", None)
-        records.add_node(place if by_place else ids[place], node)
+    label = next(iter(keys), None) if ids is places else None
+    for name, node in zip(ids, nodes, strict=True):
+        own = ["index", *(key for key in keys if keys[key] is ids)]
+        records.add_node(name, {key: value for key, value in node.items() if key not in own})
     for (source, target), link in zip(ends, links, strict=True):
-        records.add_edge(*((source, target) if by_place else (_text(source), _text(target))), link)
-    ties = records.ties(options)
-    return ties.labelled(ids) if by_place else ties
+        records.add_edge(source, target, link)
+    return records.ties(options, label)
 
 
 def _parts(document: Any) -> tuple[list[dict[str, Any]], list[dict[str, Any]], bool | None]:
@@ -73,10 +77,10 @@ def _flat(item: Any) -> dict[str, Any]:
     return {key.lower() if key.lower() in own else key: value for key, value in item.items()}
 
 
-def _ends(link: dict[str, Any]) -> tuple[Any, Any]:
+def _ends(link: dict[str, Any]) -> tuple[str, str]:
     for source, target in _ENDS:
         if link.get(source) is not None and link.get(target) is not None:
-            return link.pop(source), link.pop(target)
+            return _text(link.pop(source)), _text(link.pop(target))
     raise InputError(
         f"A link has no source and target, only {some(list(link)) or 'nothing'}. Give it both."
     )
@@ -85,4 +89,4 @@ def _ends(link: dict[str, Any]) -> tuple[Any, Any]:
 def _text(name: Any) -> str:
     if isinstance(name, dict):  # D3 replaces each end by its node once a layout has run.
         name = name.get("id", name.get("name"))
-    return str(int(name) if isinstance(name, float) and name.is_integer() else name)
+    return str(int(name) if isinstance(name, float) and name.is_integer() else name).strip()

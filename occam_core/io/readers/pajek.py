@@ -11,6 +11,9 @@ from occam_core.errors import InputError
 from occam_core.io.files import File
 from occam_core.io.options import ReadOptions, count, pick, some
 from occam_core.io.records import attribute_column
+from occam_core.io.tables.arrow import (
+    take,
+)
 from occam_core.io.tables.cells import Cells, split_text
 from occam_core.io.tables.numbers import NUMBER, UNKNOWN, kinds_of, read_numbers
 from occam_core.io.ties import Ties, distinct, numbered
@@ -127,7 +130,7 @@ def optional_weights(rows: Cells) -> np.ndarray:
     third = rows.columns(2)
     is_given = np.isin(kinds_of(third), (NUMBER, UNKNOWN))
     weights = np.ones(len(rows))
-    weights[is_given] = read_numbers(third.filter(is_given), rows.lines[is_given])
+    weights[is_given] = read_numbers(take(third, is_given), rows.lines[is_given])
     return weights
 
 

@@ -11,7 +11,12 @@ from occam_core.io.files import File
 from occam_core.io.limits import check_size
 from occam_core.io.options import ReadOptions, count, pick
 from occam_core.io.readers.pajek import node_numbers, numbers_in, optional_weights
-from occam_core.io.tables.cells import Cells, encode, split_text
+from occam_core.io.tables.arrow import (
+    as_arrow,
+    encode,
+    take,
+)
+from occam_core.io.tables.cells import Cells, split_text
 from occam_core.io.ties import Ties, distinct, matrix_ties, numbered, two_mode_ties
 
 _HEADING = re.compile(r"(?i)\b(?:(row|col(?:umn)?|matrix|level)[ \t]+)?labels[ \t]*:")
@@ -112,7 +117,7 @@ def _matrix_ties(cells: Cells, header: _Header, which: int, options: ReadOptions
     table = Cells(values, starts + by_row, widths - by_row, lines)
     matrix = np.zeros(header.shape)
     matrix[is_given] = numbers_in(table, int(is_given.sum()))
-    rows = values.take(starts).to_pylist() if by_row else header.labels[0]
+    rows = take(values, starts).to_pylist() if by_row else header.labels[0]
     columns = values.slice(which * length, n_columns).to_pylist() if by_column else header.labels[1]
     two_mode = header.two_mode if options.two_mode is None else options.two_mode
     options = replace(options, two_mode=two_mode)
@@ -147,7 +152,7 @@ def _nodes(
     size, labels = header.shape[side], header.labels[side]
     if not header.embedded[side]:
         return node_numbers(values, lines, size), distinct(labels) or numbered(size, 1)
-    codes, names = encode(pa.concat_arrays([pa.array(labels, values.type), values]))
+    codes, names = encode(pa.concat_arrays([as_arrow(labels), values]))
     if len(names) > size:
         raise InputError(
             f"The DL file names {count(len(names), 'node')} but gives its size as {size:,}. "

@@ -20,8 +20,10 @@ import pyarrow.compute as pc
 from occam_core.errors import InputError
 from occam_core.io.limits import check_size
 from occam_core.io.options import DELIMITERS
+from occam_core.io.records import plain_text
+from occam_core.io.tables.arrow import as_arrow, is_blank, matches, strings, take
 
-_PADDING = " \t\r\n\u00a0\u200b\u202f\ufeff"
+_PADDING = " \t\r\n"
 _SAMPLE_LINES = 60
 
 
@@ -41,9 +43,9 @@ class Cells:
     @classmethod
     def of(cls, rows: Sequence[Sequence[str]]) -> Cells:
         widths = np.array([len(row) for row in rows], np.int64)
-        values = pa.array([*chain.from_iterable(rows), ""], pa.large_string())
+        values = as_arrow([*map(plain_text, chain.from_iterable(rows)), ""])
         lines = np.arange(1, len(rows) + 1)
-        return cls(pc.utf8_trim(values, _PADDING), np.cumsum(widths) - widths, widths, lines)
+        return cls(pc.ascii_trim(values, _PADDING), np.cumsum(widths) - widths, widths, lines)
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -76,33 +78,18 @@ class Cells:
         places = self.starts[:, None] + wanted
         if len(self) and len(wanted) and self.widths.min() <= wanted.max():
             places[wanted >= self.widths[:, None]] = len(self.values) - 1
-        return self.values.take(places.ravel())
+        return take(self.values, places.ravel())
 
     def flat(self, skip: int = 0) -> tuple[pa.Array, np.ndarray]:
         """All cells after the first `skip` of each row, and the row that each is in."""
         widths = np.maximum(self.widths - skip, 0)
         rows = np.repeat(np.arange(len(self)), widths)
         shifts = self.starts + skip - (np.cumsum(widths) - widths)
-        return self.values.take(np.arange(len(rows)) + shifts[rows]), rows
+        return take(self.values, np.arange(len(rows)) + shifts[rows]), rows
 
     def starting_with(self, pattern: str) -> np.ndarray:
         """Which rows have a first cell that begins with the regular expression."""
-        return as_numpy(pc.match_substring_regex(self.columns(0), f"^(?:{pattern})"))
-
-
-def as_numpy(values: pa.Array) -> np.ndarray:
-    return values.to_numpy(zero_copy_only=False)
-
-
-def is_blank(values: pa.Array) -> np.ndarray:
-    return as_numpy(pc.binary_length(values)) == 0
-
-
-def encode(values: pa.Array) -> tuple[np.ndarray, list[str]]:
-    """A number for each value, and the distinct values in order of first appearance."""
-    encoded = values.dictionary_encode()
-    check_size(len(encoded.dictionary), "nodes")
-    return as_numpy(encoded.indices), encoded.dictionary.to_pylist()
+        return matches(self.columns(0), f"^(?:{pattern})")
 
 
 def split_text(text: str, delimiter: str | None = None) -> Cells:
@@ -113,8 +100,8 @@ def split_text(text: str, delimiter: str | None = None) -> Cells:
         )
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    delimiter = delimiter or _guess_delimiter(text)
-    return _split(text, delimiter)
+    text = plain_text(text)
+    return _split(text, delimiter or _guess_delimiter(text))
 
 
 def _split(text: str, delimiter: str) -> Cells:
@@ -135,14 +122,10 @@ def _split(text: str, delimiter: str) -> Cells:
     # Each cell keeps the mark that ends it, so no text is copied until the trim removes both.
     offsets = np.concatenate([[0], cuts + 1, [len(data)]])
     del cuts
-    values = pa.LargeStringArray.from_buffers(
-        len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(data)
-    )
-    trim = pc.ascii_trim if text.isascii() else pc.utf8_trim
-    values = trim(values, marks + (_PADDING[:4] if text.isascii() else _PADDING))
+    values = pc.ascii_trim(strings(data, offsets), marks + _PADDING)
     if delimiter == "space" and len(gaps := np.flatnonzero(is_blank(values)[:-1])):
         ends = ends - np.searchsorted(gaps, ends)
-        values = values.take(np.delete(np.arange(len(values)), gaps))
+        values = take(values, np.delete(np.arange(len(values)), gaps))
     if has_quotes:
         values = _unquoted(values)
     widths = np.diff(ends, prepend=0).astype(np.int32)
@@ -160,7 +143,7 @@ def _quoted_spans(data: bytes, marks: str) -> np.ndarray:
 def _unquoted(values: pa.Array) -> pa.Array:
     is_quoted = pc.and_(pc.starts_with(values, '"'), pc.ends_with(values, '"'))
     inner = pc.replace_substring(pc.utf8_slice_codeunits(values, 1, -1), '""', '"')
-    return pc.if_else(is_quoted, pc.utf8_trim(inner, _PADDING), values)
+    return pc.if_else(is_quoted, pc.ascii_trim(inner, _PADDING), values)
 
 
 def _guess_delimiter(text: str) -> str:
@@ -171,6 +154,9 @@ def _guess_delimiter(text: str) -> str:
     sample = "\n".join(lines[:_SAMPLE_LINES])
     # "a b 0,5" has a comma on every line, but as a decimal mark.
     if len(re.findall(r"(?m)^[^\s,;]+ +[^\s,;]+ +-?\d+,\d+ *$", sample)) == sample.count(",") > 0:
+        return "space"
+    # "1 2<tab>5" is columns lined up with both, not a name with a space in it.
+    if len(re.findall(r"(?m)^ *(\S+  +\S+|\d+ \d+) *\t", sample)) == sample.count("\n") + 1:
         return "space"
     shares = {
         delimiter: np.mean(_split(sample, delimiter).widths > 1)

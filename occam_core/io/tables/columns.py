@@ -6,12 +6,16 @@ from itertools import combinations
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from occam_core.errors import InputError
 from occam_core.io.options import ChoiceNeededError, Guess, ReadOptions, count
 from occam_core.io.records import weight_name
 from occam_core.io.simplify import Remarks
+from occam_core.io.tables.arrow import (
+    among,
+    matches,
+    take,
+)
 from occam_core.io.tables.cells import Cells
 from occam_core.io.tables.headers import (
     TOP_ROWS,
@@ -38,9 +42,10 @@ _NODE_WORDS = re.compile(
     r"city|exporter|importer|company|winner|loser|source|target|from|to|var|v|x|col(umn)?)"
     r"s?(id|name|species)?[12ab]?"
 )
+_DATE = re.compile(r"(\d+[-/.]\d+[-/.]\d+[T ]?|(?=\d\d?:))(\d\d?:\d\d.*)?")
 _NOT_A_WEIGHT = re.compile(
     r".*(id|index|key|time(stamp)?|date|year|month|day|week|wave|start|end|type|layer|label|"
-    r"class|group|code|directed|lat|lon)|t|column1"
+    r"class|group|code|directed|lat|lon)|t"
 )
 
 
@@ -81,7 +86,7 @@ def find_columns(cells: Cells, options: ReadOptions, remarks: Remarks) -> tuple[
     names = distinct(column_names(first, width))
     body = cells[1:] if has_header else cells
     ends = _find_ends(body, sample, kinds, names, has_header, options)
-    weight = _find_weight(sample, kinds, names, ends, options)
+    weight = _find_weight(body, sample, kinds, names, ends, options)
     source, target = names[ends[0]], names[ends[1]]
     remarks += [
         f"Read {count(len(body), 'row')} as ties between {source!r} and {target!r}, "
@@ -100,12 +105,17 @@ def _has_optional_weights(sample: Cells) -> bool:
 
 
 def _last_row_of_words(cells: Cells) -> int:
-    """Above ids that are all numbers, rows of words are a title, and the last may be a header."""
-    kinds = kinds_of(cells[: TOP_ROWS + 200].columns(0, 1)).reshape(-1, 2)
-    worded = np.flatnonzero((kinds == TEXT).any(axis=1))
-    if not len(worded) or worded[-1] != len(worded) - 1 or len(worded) > len(kinds) / 3:
+    """Above a column of numbers, rows of words are a title, and the last may be a header."""
+    kinds = kinds_of(cells[: TOP_ROWS + 200].columns(*range(6))).reshape(-1, 6)
+    lower = kinds[len(kinds) // 3 :]
+    is_numeric = (lower == NUMBER).any(axis=0) & ~(lower == TEXT).any(axis=0)
+    worded = np.flatnonzero((kinds[:, is_numeric] == TEXT).any(axis=1))
+    if not len(worded) or (kinds[: worded[-1], is_numeric] == NUMBER).any():
         return 0
     last = int(worded[-1])
+    # A word in the first row of data is a mistake to report, and the row above it is the header.
+    while last and cells.widths[last - 1] == cells.widths[last + 1] and cells.filled[last - 1] >= cells.filled[last] > 2:
+        last -= 1
     return last + 1 if cells.widths[last] > cells.widths[last + 1] + 1 else last
 
 
@@ -120,12 +130,12 @@ def _has_header(cells: Cells, sample: Cells, kinds: np.ndarray, remarks: Remarks
     over_numbers = (own == TEXT) & is_numeric
     if not (own == TEXT).any():
         return False
-    if over_numbers[2:].any():
+    if weight_name(take(first, over_numbers).to_pylist()):
         return True
-    words = first.filter(own != BLANK)[:2]
-    if pc.any(pc.is_in(cells[1:].columns(*range(min(3, len(names)))), words)).as_py():
+    words = take(first, own != BLANK)[:2]
+    if among(cells[1:].columns(*range(min(3, len(names)))), words).any():
         return False
-    if over_numbers[:2].all():
+    if over_numbers[:2].all() or over_numbers[2:].any():
         return True
     others = sample.columns(0, 1).to_pylist()
     heads = words.to_pylist()
@@ -205,6 +215,8 @@ def _guess_ends(
         is_index = is_id_name(name) or name in ("column 1", "edge", "Edge")
         if has_header and (weight_name([name]) or (is_index and _counts_rows(body, column))):
             return False
+        if all(map(_DATE.fullmatch, values[column])):
+            return False
         return is_text[column] or not any(re.search(r"[.,]\d*[1-9]\d*$", v) for v in values[column])
 
     def overlap(pair: tuple[int, int]) -> float:
@@ -217,6 +229,9 @@ def _guess_ends(
         return used[0], used[1]
     if has_header and (twins := twin_columns([names[column] for column in possible])):
         return possible[twins[0]], possible[twins[1]]
+    named = [column for column in possible if _NODE_WORDS.fullmatch(plain_name(names[column]))]
+    if has_header and len(named) == 2 and not is_id_name(names[named[0]]):
+        return named[0], named[1]
     best = max(combinations(possible, 2), key=overlap)
     if overlap(best) > 0.2 and not values[possible[0]] & values[possible[1]]:
         return best
@@ -226,7 +241,12 @@ def _guess_ends(
 
 
 def _find_weight(
-    sample: Cells, kinds: np.ndarray, names: list[str], ends: tuple[int, int], options: ReadOptions
+    body: Cells,
+    sample: Cells,
+    kinds: np.ndarray,
+    names: list[str],
+    ends: tuple[int, int],
+    options: ReadOptions,
 ) -> int | None:
     if options.weight == "none":
         return None
@@ -246,10 +266,11 @@ def _find_weight(
         if (kinds[:, column] == NUMBER).any()
         and not _NOT_A_WEIGHT.fullmatch(plain_name(names[column]))
         and not _holds_times(sample.columns(column))
+        and not (column == 0 and _counts_rows(body, column))
     ]
     is_third = plausible[:1] == [2] and names[2] == "column 3"
     return plausible[0] if is_third or len(plausible) == 1 else None
 
 
 def _holds_times(values: pa.Array) -> bool:
-    return bool(pc.all(pc.match_substring_regex(values, r"^\d{9,13}(\.\d*)?$")).as_py())
+    return bool(matches(values, r"^\d{9,13}(\.\d*)?$").all())

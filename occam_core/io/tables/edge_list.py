@@ -5,17 +5,25 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from occam_core.errors import InputError
 from occam_core.io.options import Guess, ReadOptions, count, some, spell
 from occam_core.io.simplify import Remarks
-from occam_core.io.tables.cells import Cells, as_numpy, encode, is_blank
+from occam_core.io.tables.arrow import (
+    among,
+    as_arrow,
+    encode,
+    is_blank,
+    matches,
+    take,
+)
+from occam_core.io.tables.cells import Cells
 from occam_core.io.tables.columns import Columns, find_columns
 from occam_core.io.tables.headers import named_ends, plain_name, twin_columns, without_title
 from occam_core.io.tables.numbers import read_numbers
 from occam_core.io.ties import Ties, two_mode_ties
 
+_LIKE_MISSING = {"NA", "NaN", "nan", "null", "None", "n/a", "N/A", "#N/A", "#REF!", "#DIV/0!"}
 _FOOTER = re.compile(
     r"(grand |sub)?totals?\b|sum\b|(notes?|sources?)\s*:|\(?\d+ (rows|records)", re.I
 )
@@ -27,17 +35,16 @@ def edge_list_ties(cells: Cells, options: ReadOptions) -> Ties:
     body, columns = find_columns(cells, options, remarks)
     body = _without_footer(body, columns, remarks)
     _check_widths(body, columns)
-    codes, names = encode(body.columns(*columns.ends))
-    pairs = codes.reshape(-1, 2)
+    pairs, names = _number_ends(body, columns)
+    heads = [columns.names[end] for end in columns.ends]
+    if columns.has_header and all(head in names for head in heads):
+        is_repeat = (pairs == [names.index(head) for head in heads]).all(axis=1)
+        if is_repeat.any():
+            remarks.append(f"Skipped {count(int(is_repeat.sum()), 'repeat')} of the header.")
+            body = body[~is_repeat]
+            pairs, names = _number_ends(body, columns)
     _check_names(names, remarks)
     is_tie = np.ones(len(body), bool)
-    if columns.has_header and columns.names[columns.ends[0]] in names:
-        is_tie = ~_rows_equal_to(pairs, names, [columns.names[end] for end in columns.ends])
-        if not is_tie.all():
-            remarks.append(f"Skipped {count(int((~is_tie).sum()), 'repeat')} of the header.")
-            body = body[is_tie]
-            codes, names = encode(body.columns(*columns.ends))
-            pairs, is_tie = codes.reshape(-1, 2), np.ones(len(body), bool)
     if "" in names:
         blank = names.index("")
         is_tie = (pairs != blank).all(axis=1)
@@ -61,8 +68,22 @@ def edge_list_ties(cells: Cells, options: ReadOptions) -> Ties:
     return ties.noting(*remarks, Guess("two_mode", two_mode))
 
 
-def _rows_equal_to(pairs: np.ndarray, names: list[str], ends: list[str]) -> np.ndarray:
-    return (pairs == [names.index(end) if end in names else -1 for end in ends]).all(axis=1)
+def _number_ends(body: Cells, columns: Columns) -> tuple[np.ndarray, list[str]]:
+    """Each row's two nodes, and the nodes' names."""
+    codes, names = encode(body.columns(*columns.ends))
+    # A program that holds one column of ids as real numbers writes 7 there as 7.0, or 7e+00.
+    is_real = [
+        matches(body[:200].columns(end), r"^(\d+\.0+|\d\.?\d*[eE]\+\d\d|)$") for end in columns.ends
+    ]
+    if any(map(np.all, is_real)) and all(map(_is_whole_number, filter(None, names))):
+        merged, names = encode(as_arrow(name and str(int(float(name))) for name in names))
+        codes = merged[codes]
+    return codes.reshape(-1, 2), names
+
+
+def _is_whole_number(name: str) -> bool:
+    is_number = re.fullmatch(r"(0|[1-9]\d*)(\.\d+)?([eE]\+\d\d)?", name)
+    return bool(is_number) and float(name).is_integer() and float(name) < 2**53
 
 
 def _without_footer(body: Cells, columns: Columns, remarks: Remarks) -> Cells:
@@ -89,7 +110,7 @@ def _check_widths(body: Cells, columns: Columns) -> None:
     width = len(columns.names)
     wide = body[body.widths > width]
     extra, rows = wide.flat(skip=width)
-    is_remark = as_numpy(pc.match_substring_regex(wide.columns(width), "^[#%]"))
+    is_remark = matches(wide.columns(width), "^[#%]")
     wrong = rows[~is_blank(extra) & ~is_remark[rows]]
     if len(wrong):
         raise InputError(
@@ -100,10 +121,21 @@ def _check_widths(body: Cells, columns: Columns) -> None:
 
 
 def _check_names(names: list[str], remarks: Remarks) -> None:
-    if "\n" in "".join(names):
+    joined = "\0".join(names)
+    if "\n" in joined:
         broken = [name for name in names if "\n" in name]
         raise InputError(f"The name {some(broken, 1)} runs over several lines. Check its quotes.")
-    if odd := [name for name in ("NA", "NaN", "nan", "null", "None") if name in names]:
+    if joined != joined.lower() and len(set(lowered := joined.lower().split("\0"))) < len(names):
+        seen: dict[str, str] = {}
+        twins = next(
+            [seen[low], name]
+            for low, name in zip(lowered, names, strict=True)
+            if seen.setdefault(low, name) != name
+        )
+        remarks.append(f"Kept names that differ only in case as separate nodes: {some(twins)}.")
+    if odd := sorted(
+        _LIKE_MISSING.intersection(names)
+    ):
         remarks.append(f"Kept {some(odd)} as the name of a node, not as a missing value.")
 
 
@@ -158,8 +190,8 @@ def neighbour_ties(cells: Cells, options: ReadOptions, first_neighbour: int = 1)
     neighbours, rows = cells.flat(skip=first_neighbour)
     is_listed = ~is_blank(neighbours)
     if first_neighbour == 1 and "NA" not in owners.unique().to_pylist():
-        is_listed &= as_numpy(pc.not_equal(neighbours, "NA"))
-    codes, names = encode(pa.concat_arrays([owners, neighbours.filter(is_listed)]))
+        is_listed &= ~among(neighbours, ["NA"])
+    codes, names = encode(pa.concat_arrays([owners, take(neighbours, is_listed)]))
     pairs = np.column_stack([codes[rows[is_listed]], codes[len(cells) :]])
     if options.two_mode and options.sides is None:
         return _split_sides(pairs, np.ones(len(pairs), bool), names, None).noting(*remarks)

@@ -5,14 +5,19 @@ from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
-import pyarrow.compute as pc
 
 from occam_core.io.options import count
 from occam_core.io.simplify import Remarks
-from occam_core.io.tables.cells import Cells, as_numpy, is_blank
+from occam_core.io.tables.arrow import (
+    among,
+    as_arrow,
+    is_blank,
+)
+from occam_core.io.tables.cells import Cells
 from occam_core.io.tables.numbers import NUMBER, kinds_of
 
 TOP_ROWS = 30
+_MOST_ROWS_SEARCHED = 50_000
 _SUFFIX = r"(node|vertex|neuron|gene)?(id|name|label)?"
 _SOURCE = re.compile(
     rf"(source|src|from|origin|sender|ego|pre(synaptic)?|start|tail|parent){_SUFFIX}"
@@ -21,6 +26,7 @@ _TARGET = re.compile(
     rf"(target|tgt|trg|dst|dest(ination)?|to|receiver|recipient|alter|post(synaptic)?|end|head|child){_SUFFIX}"
 )
 _COMMENT_MARKS = "#%/ "
+_UNIT = re.compile(r":?[-=+]+:?|[(\[][^\d]*[)\]]")
 
 
 def plain_name(name: str) -> str:
@@ -69,18 +75,22 @@ def without_comments(cells: Cells, remarks: Remarks) -> Cells:
         return cells
     firsts = characters[np.minimum(offsets, len(characters) - 1)]
     marked = np.flatnonzero((firsts == ord("#")) | (firsts == ord("%")) | (firsts == ord("/")))
-    marked = marked[cells[marked].starting_with("#|%|//")]
+    is_error = cells[marked].starting_with("#([A-Z/0]+[!?]|N/A)$")  # A spreadsheet's #DIV/0!
+    marked = marked[cells[marked].starting_with("#|%|//") & ~is_error]
     if not len(marked):
         return cells
     is_data = np.ones(len(cells), bool)
     is_data[marked] = False
     others = cells[is_data & (cells.filled > 0)][:200]
-    is_plain = cells[marked].starting_with(r"(#+|%+|//+)(\s|$)|[#%]{2}")
+    ending = "$" if cells.delimiter == "space" else r"\s"
+    is_plain = cells[marked].starting_with(f"(#|%|//){ending}|[#%]{{2}}")
     if len(others):
         is_numbered = np.mean(kinds_of(others.columns(0)) == NUMBER) > 0.9
-        # A name such as #topic is told from a comment by the width of its row.
-        is_plain |= ~np.isin(cells.widths[marked], others.widths) | (cells.filled[marked] < 2)
-        is_plain |= is_numbered & ~as_numpy(pc.is_in(cells[marked].columns(0), cells.columns(1)))
+        # A name such as #topic is told from a comment by the width of its row, or by recurring.
+        is_misfit = ~np.isin(cells.widths[marked], others.widths) | (cells.filled[marked] < 2)
+        is_plain |= is_misfit | is_numbered
+        ends = cells[is_data][:_MOST_ROWS_SEARCHED].columns(1)
+        is_plain &= is_misfit | ~among(cells[marked].columns(0), ends)
     is_data[marked[~is_plain]] = True
     n_comments = int(is_plain.sum())
     top = int(np.argmax(is_data & (cells.filled > 0)))
@@ -102,6 +112,19 @@ def _is_commented_header(cells: Cells, top: int) -> bool:
     names = [name for name in cells.row(top - 1) if name.strip(_COMMENT_MARKS)]
     is_known = named_ends(names) or twin_columns(names) or any(map(is_id_name, names[:1]))
     return len(names) == cells.widths[top] and bool(is_known) and not named_ends(cells.row(top))
+
+
+def without_units(cells: Cells, remarks: Remarks) -> Cells:
+    """Drop a lone row of dashes or bracketed units that lies right under a row of names."""
+    rows = [[cell for cell in cells.row(i)[:50] if cell] for i in range(min(len(cells), 8))]
+    found = [i for i, row in enumerate(rows) if row and all(map(_UNIT.fullmatch, row))]
+    if len(found) != 1 or not found[0] or (kinds_of(as_arrow(rows[found[0] - 1])) == NUMBER).any():
+        return cells
+    # In a matrix without row names, a row of dashes may be a node without ties.
+    if len(cells) == cells.width + 1 and cells.width > 3:
+        return cells
+    remarks.append(f"Skipped line {cells.lines[found[0]]}, which only rules off the header.")
+    return cells[np.arange(len(cells)) != found[0]]
 
 
 def is_id_name(name: str) -> bool:

@@ -6,13 +6,18 @@ from occam_core.errors import InputError
 from occam_core.io.options import OPTIONS, ChoiceNeededError, Guess, ReadOptions
 from occam_core.io.records import weight_name
 from occam_core.io.simplify import Remarks
+from occam_core.io.tables.arrow import (
+    is_blank,
+)
 from occam_core.io.tables.cells import Cells
 from occam_core.io.tables.edge_list import edge_list_ties, neighbour_ties
 from occam_core.io.tables.headers import (
+    TOP_ROWS,
     row_naming_ends,
     used_columns,
     without_comments,
     without_title,
+    without_units,
 )
 from occam_core.io.tables.matrix import is_staircase, table_matrix_ties
 from occam_core.io.tables.numbers import BLANK, NUMBER, TEXT, UNKNOWN, kinds_of
@@ -21,12 +26,13 @@ from occam_core.io.ties import Ties
 _LAYOUTS = {"edges": edge_list_ties, "matrix": table_matrix_ties, "neighbours": neighbour_ties}
 _SAMPLE_ROWS = 300
 _WIDEST_PLAIN_EDGE_LIST = 4
+_WIDEST_EDGE_LIST = 30
 
 
 def table_ties(cells: Cells, options: ReadOptions) -> Ties:
     """The ties that a table states, in whichever layout it has."""
     remarks: Remarks = [Guess("delimiter", cells.delimiter)] if cells.delimiter else []
-    cells = without_comments(cells, remarks)
+    cells = without_units(without_comments(cells, remarks), remarks)
     if cells.filled.max(initial=0) < 2:
         raise InputError(
             "No line holds two names or a row of numbers, so there is no network to read. "
@@ -43,6 +49,8 @@ def _guess_layout(cells: Cells, options: ReadOptions) -> str:
         return "edges"
     if is_staircase(cells[cells.filled > 0]) and not _lists_neighbours(cells):
         return "matrix"
+    if _is_sparse_square(cells[cells.widths > 1]):
+        return "matrix"
     table = without_title(cells, [], row_naming_ends(cells))
     if _repeats_names_across_top(cells[cells.filled > 0]):
         return "matrix"
@@ -53,6 +61,8 @@ def _guess_layout(cells: Cells, options: ReadOptions) -> str:
     grid, kinds = _grid(head, columns)
     if row_naming_ends(cells) is not None:
         return "edges"
+    if len(columns) > _WIDEST_EDGE_LIST or (len(head) == 1 and len(columns) > 4):
+        return "neighbours" if _lists_neighbours(table) else "matrix"
     has_header = bool((kinds[0, 1:] == TEXT).mean() > 0.5)
     if has_header and weight_name(grid[0].tolist()) and len(columns) <= 8:
         return "edges"
@@ -60,12 +70,22 @@ def _guess_layout(cells: Cells, options: ReadOptions) -> str:
         return "neighbours"
     body = slice(min(5, len(head) // 2), None)
     is_text = (kinds[body] == TEXT).mean(axis=0) >= 0.5
+    is_zero = np.isin(grid[body], ["0", "0.0"])[:, ~is_text]
+    if is_text.sum() == 1 and is_zero.shape[1] > _WIDEST_PLAIN_EDGE_LIST and is_zero.mean() > 0.3:
+        return "matrix"
     if is_text.any():
         names = grid[body, 0]
         share = len(set(names)) / len(names)
         is_matrix = share == 1 if len(columns) <= _WIDEST_PLAIN_EDGE_LIST else share > 0.5
         return "matrix" if is_matrix and not is_text[1:].any() else "edges"
     return _layout_of_numbers(grid[has_header:], kinds[has_header:], len(table) - has_header)
+
+
+def _is_sparse_square(cells: Cells) -> bool:
+    """Whether there are as many rows as columns, of numbers with gaps where an end would be."""
+    if len(cells) != cells.width or len(cells) < 3 or not is_blank(cells.columns(0, 1)).any():
+        return False
+    return not (kinds_of(cells[:TOP_ROWS].flat()[0]) == TEXT).any()
 
 
 def _grid(head: Cells, columns: list[int]) -> tuple[np.ndarray, np.ndarray]:
@@ -99,7 +119,10 @@ def _lists_neighbours(table: Cells) -> bool:
     rows = [[cell for cell in head.row(i) if cell not in ("", "NA")] for i in range(len(head))]
     if any(len(set(row[1:])) < len(row) - 1 for row in rows):
         return False
-    later = [cell for row in rows for cell in row[2:]]
+    later = [cell for row in rows if len(row) > 2 for cell in row[1:]]
+    # A few long rows are more likely names that hold the delimiter.
+    if (table.filled[:_SAMPLE_ROWS] > 2).sum() < max(2, 0.25 * len(rows)):
+        return False
     firsts = head.columns(0).to_pylist()
     if not later or len(set(firsts)) < len(firsts):
         return False
@@ -129,8 +152,11 @@ def _layout_of_numbers(grid: np.ndarray, kinds: np.ndarray, n_rows: int) -> str:
     if (is_whole.mean(axis=0) > 0.8).sum() < 2 and (kinds != BLANK).all():
         return "matrix"
     if width <= _WIDEST_PLAIN_EDGE_LIST:
-        if n_rows != width:
+        # pandas heads the columns 0, 1, 2, …
+        top = int(grid[0].tolist() == [str(column) for column in range(width)] and n_rows > width)
+        if n_rows - top != width:
             return "edges"
+        grid, kinds, is_zero = grid[top:], kinds[top:], is_zero[top:]
         has_no_loops = (is_zero | (kinds == UNKNOWN)).diagonal().all()
         return "matrix" if has_no_loops or (grid == grid.T).all() else "edges"
     if abs(n_rows - width) <= 1 or is_zero.mean() >= 0.2 or kinds[0, 0] != NUMBER:

@@ -9,7 +9,10 @@ from scipy import sparse
 from occam_core.errors import InputError
 from occam_core.io.options import Guess, ReadOptions, count, some
 from occam_core.io.simplify import Remarks
-from occam_core.io.tables.cells import Cells, is_blank
+from occam_core.io.tables.arrow import (
+    is_blank,
+)
+from occam_core.io.tables.cells import Cells
 from occam_core.io.tables.headers import TOP_ROWS, is_id_name, plain_name, used_columns
 from occam_core.io.tables.numbers import BLANK, MARK, NUMBER, TEXT, kinds_of, read_numbers
 from occam_core.io.ties import Ties, distinct, matrix_ties
@@ -46,12 +49,24 @@ def table_matrix_ties(cells: Cells, options: ReadOptions) -> Ties:
         columns = list(range(first, width))  # In a sparse sheet, an empty column is a node too.
     if header and columns and _TOTAL.fullmatch(header[columns[-1]]):
         remarks.append(f"Left out the column {header[columns.pop()]!r}.")
+    is_words = _word_columns(body, columns[-_LEFT_COLUMNS:])
+    trailing = []
+    while is_words and is_words.pop():
+        trailing.append(columns.pop())
     if not columns or not len(body):
         raise InputError("The matrix has names but no cells. Check its layout, header and labels.")
     if cells.delimiter == "space":
         _check_widths(body)
     names = None if header is None else [header[column] for column in columns]
     rows = None if left is None else _row_names(body, left, names)
+    if (
+        trailing
+        and rows is None
+        and len(set(last := body.columns(trailing[-1]).to_pylist())) == len(body)
+    ):
+        rows, trailing = last, trailing[:-1]
+    if trailing:
+        remarks.append(f"Left out {count(len(trailing), 'column')} of text right of the matrix.")
     for given, what in ((rows, "Row"), (names, "Column")):
         if given and "" in given:
             raise InputError(
@@ -135,9 +150,22 @@ def _is_numbered_header(cells: Cells) -> bool:
         has_corner = kinds_of(cells[:1].columns(0))[0] == BLANK or first[1:] == sorted(
             first[1:], key=lambda cell: (len(cell), cell)
         )
-        return _are_ids(first[1:]) and has_corner
+        down = cells[1:].columns(0).to_pylist()
+        is_whole = len(first) > max(used_columns(cells[:TOP_ROWS])) and len(
+            set(down) - {""}
+        ) == len(down)
+        return _are_ids(first[1:]) and has_corner and is_whole
     is_short = len(first) == cells[1:].width - 1
     return _are_ids(first) and (is_short or len(cells) - 1 == len(first))
+
+
+def _word_columns(body: Cells, columns: list[int]) -> list[bool]:
+    """Which of these columns hold names or remarks, and not values."""
+    if not columns or not len(body):
+        return []
+    kinds = kinds_of(body[:500].columns(*columns)).reshape(-1, len(columns))
+    n_words, n_others = (kinds == TEXT).sum(axis=0), (kinds == NUMBER).sum(axis=0)
+    return (n_words > n_others / 2 + (n_others > 0)).tolist()
 
 
 def _find_labels(header: list[str] | None, body: Cells, options: ReadOptions) -> int | None:
@@ -145,11 +173,12 @@ def _find_labels(header: list[str] | None, body: Cells, options: ReadOptions) ->
     body = body[body.filled > 0]
     if options.labels is False or not len(body):
         return None
-    kinds = kinds_of(body[:500].columns(*range(_LEFT_COLUMNS))).reshape(-1, _LEFT_COLUMNS)
-    is_words = (kinds == TEXT).any(axis=0) & (np.isin(kinds, (TEXT, MARK)).mean(axis=0) >= 0.5)
-    if is_words.any():
-        return int(np.flatnonzero(is_words)[-1])
-    first = int(np.argmax((kinds != BLANK).any(axis=0)))
+    columns = used_columns(body[:500])[:_LEFT_COLUMNS]
+    is_words = _word_columns(body, columns)
+    if any(is_words[:2]):
+        start = is_words.index(True)
+        return columns[[*is_words, False].index(False, start) - 1]
+    first = columns[0]
     names = body.columns(first).to_pylist()
     if options.labels:
         return first
@@ -205,7 +234,7 @@ def _read_block(
     body: Cells, columns: list[int], options: ReadOptions, remarks: Remarks
 ) -> np.ndarray:
     values = body.columns(*columns)
-    lines = np.broadcast_to(body.lines[:, None], (len(body), len(columns))).flat
+    lines = np.repeat(body.lines, len(columns))
     matrix = read_numbers(
         values, lines, blank=0, decimal=options.decimal, delimiter=body.delimiter
     ).reshape(len(body), -1)
@@ -245,6 +274,11 @@ def named_matrix_ties(
             across = [
                 name if name in rows else spelled.get(_unmangled(name), name) for name in columns
             ]
+    n_in_place = sum(map(str.__eq__, down, across))
+    if is_square and set(down) != set(across) and n_in_place >= 0.8 * len(rows):
+        odd = next([a, b] for a, b in zip(down, across, strict=True) if a != b)
+        note = f"Took each row and its column as one node, though some names differ: {some(odd)}."
+        return matrix_ties(matrix, options, rows).noting(note)
     n_shared = len(set(down) & set(across))
     both_count = _just_counts(rows) and _just_counts(columns) and not is_square
     if (n_shared >= min(matrix.shape) / 2 and not both_count) or (

@@ -6,14 +6,19 @@ import pyarrow.compute as pc
 
 from occam_core.io.options import ChoiceNeededError
 from occam_core.io.records import MISSING
-from occam_core.io.tables.cells import as_numpy
+from occam_core.io.tables.arrow import (
+    among,
+    as_numpy,
+    matches,
+    take,
+)
 from occam_core.io.ties import not_numbers
 
 # What a cell holds. A MARK is a word for 0 or 1, and UNKNOWN a word for a missing value.
 BLANK, NUMBER, MARK, UNKNOWN, TEXT = range(5)
 
 _MARKS = {"true": 1, "yes": 1, "x": 1, "✓": 1, "false": 0, "no": 0, "-": 0, "–": 0, ".": 0}
-_SPACES = " '’\u00a0\u202f"
+_SPACES = " '’"
 
 
 def _pattern(decimal: str, thousands: str) -> str:
@@ -22,14 +27,6 @@ def _pattern(decimal: str, thousands: str) -> str:
 
 
 _STYLES = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
-
-
-def _matches(words: pa.Array, pattern: str) -> np.ndarray:
-    return as_numpy(pc.match_substring_regex(words, pattern))
-
-
-def _among(words: pa.Array, choices: object) -> np.ndarray:
-    return as_numpy(pc.is_in(words, pa.array(choices, words.type)))
 
 
 def _distinct_words(values: pa.Array) -> tuple[pa.Array, np.ndarray]:
@@ -41,10 +38,10 @@ def kinds_of(values: pa.Array) -> np.ndarray:
     """What each cell holds: BLANK, NUMBER, MARK, UNKNOWN or TEXT."""
     words, places = _distinct_words(values)
     kinds = np.full(len(words), TEXT, np.int8)
-    kinds[_matches(words, "|".join(_STYLES.values()))] = NUMBER
-    kinds[_among(words, list(_MARKS))] = MARK
-    kinds[_among(words, sorted(MISSING))] = UNKNOWN
-    kinds[_among(words, [""])] = BLANK
+    kinds[matches(words, "|".join(_STYLES.values()))] = NUMBER
+    kinds[among(words, list(_MARKS))] = MARK
+    kinds[among(words, sorted(MISSING))] = UNKNOWN
+    kinds[among(words, [""])] = BLANK
     return kinds[places]
 
 
@@ -63,17 +60,17 @@ def read_numbers(
         except pa.ArrowInvalid:
             pass
     words, places = _distinct_words(values)
-    fits = {style: _matches(words, pattern) for style, pattern in _STYLES.items()}
+    fits = {style: matches(words, pattern) for style, pattern in _STYLES.items()}
     decimal = decimal or _decimal_mark(words, fits, delimiter)
-    digits = words.filter(fits[decimal])
+    digits = take(words, fits[decimal])
     thousands = "," if decimal == "point" else "."
     digits = pc.replace_substring_regex(digits, f"[+{thousands}{_SPACES}]", "")
     digits = pc.replace_substring(pc.replace_substring(digits, ",", "."), "−", "-")
     numbers = np.full(len(words), np.nan)
     numbers[fits[decimal]] = as_numpy(digits.cast(pa.float64()))
-    understood = fits[decimal] | _among(words, sorted(MISSING))
+    understood = fits[decimal] | among(words, sorted(MISSING))
     for word, number in {**_MARKS, "": blank}.items():
-        found = _among(words, [word])
+        found = among(words, [word])
         numbers[found] = number
         understood |= found
     if not understood.all():
@@ -86,7 +83,7 @@ def _decimal_mark(words: pa.Array, fits: dict[str, np.ndarray], delimiter: str |
     n_point, n_comma = fits["point"].sum(), fits["comma"].sum()
     if n_point != n_comma:
         return "point" if n_point > n_comma else "comma"
-    doubtful = words.filter(fits["point"] & _matches(words, ","))
+    doubtful = take(words, fits["point"] & matches(words, ","))
     if not len(doubtful):
         return "point"
     if delimiter == "semicolon":
