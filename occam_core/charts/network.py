@@ -49,10 +49,10 @@ def network_figure(
         trace = _node_trace(graph, positions, members, sizes, block_colour(block))
         if graph.sides is None:
             trace["marker"]["symbol"] = _SYMBOLS[block // len(GROUP_COLOURS) % len(_SYMBOLS)]
-        where = "" if labels is None else f"<br>{safe(names[block])}"
+        where = "" if len(counts) == 1 else f"<br>{safe(names[block])}"
         trace |= {
             "name": f"{safe(names[block])} ({counts[block]:,})",
-            "showlegend": labels is not None and len(counts) <= _MOST_IN_THE_LEGEND,
+            "showlegend": 1 < len(counts) <= _MOST_IN_THE_LEGEND,
             "hoverinfo": "text",
             "hovertext": [
                 f"{safe(graph.names[node])}<br>degree {degree:,}{where}"

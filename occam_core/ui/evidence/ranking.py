@@ -4,54 +4,50 @@ import streamlit as st
 
 from occam_core.charts.evidence import factor_figure, reference_row
 from occam_core.charts.network import network_figure
-from occam_core.evidence.result import Scores
+from occam_core.evidence.result import Blocks, Scores
 from occam_core.graph import Graph
 from occam_core.report.evidence_tables import ranking_table
+from occam_core.report.evidence_text import SCALE_SENTENCE, skipped_sentences
 from occam_core.ui import state
 from occam_core.ui.chart import show_chart
+from occam_core.ui.evidence.choice import choose_explanation
 from occam_core.ui.evidence.ladder import show_ladder
 from occam_core.ui.table import download_table
 from occam_core.ui.text import note
 
+_KEY = (
+    "A Bayes factor is how many times more probable your network is under one explanation than "
+    f"under another. {SCALE_SENTENCE} The chart's axis is compressed far from 1, and an arrow runs "
+    "off it. Log evidence is the natural log of the network's probability; ± gives one standard "
+    "error, and ≥ marks a lower bound."
+)
+
 
 def show_ranking(graph: Graph, scores: Scores) -> None:
     left, right = st.columns([11, 9], gap="medium")
+    factor_place, network_place = left.container(), right.container()
     with left:
-        chart = st.container()
-        reference = _pick("Compare each with", scores, reference_row(scores, None).name, graph)
-        factors = factor_figure(scores, reference)
-        with chart:
-            show_chart(factors, "bayes-factors")
+        reference = choose_explanation("Compare each with", scores, reference_row(scores, None))
     with right:
-        chart = st.container()
-        drawn = _pick("Draw the network by", scores, scores.winner.name, graph)
-        with chart:
-            _show_network(graph, scores, drawn, factors.layout.height)
+        drawn = choose_explanation("Draw the network by", scores, scores.winner)
+    factors = factor_figure(scores, reference.name)
+    with factor_place:
+        show_chart(factors, "bayes-factors")
+    with network_place:
+        _show_network(graph, drawn.models[0].blocks, factors.layout.height)
     show_ladder(scores)
-    with st.container(horizontal=True, vertical_alignment="top", wrap=False):
+    with st.container(horizontal=True, wrap=False):
         with st.container(gap=None):
-            for sentence in skipped_sentences(scores):
+            for sentence in (*skipped_sentences(scores), _KEY):
                 note(sentence)
         download_table(ranking_table(scores), "evidence")
 
 
-def skipped_sentences(scores: Scores) -> list[str]:
-    return [f"Skipped {row.family}: {row.reason}" for row in scores.skipped]
-
-
-def _pick(label: str, scores: Scores, default: str, graph: Graph) -> str:
-    names = [row.name for row in scores.explanations]
-    return st.selectbox(label, names, names.index(default), key=state.key(label, default))
-
-
-def _show_network(graph: Graph, scores: Scores, name: str, height: int) -> None:
-    model = reference_row(scores, name).models[0]
-    labels = model.blocks.labels if len(model.blocks.names) > 1 else None
+def _show_network(graph: Graph, blocks: Blocks, height: int) -> None:
     # Laying out is the one slow step of a rerun, so the latest picture is kept.
-    key = (graph.digest, model.blocks.labels.tobytes(), model.blocks.names, height)
+    key = (graph.digest, blocks.labels.tobytes(), blocks.names, height)
     kept = state.cache("evidence-network")
     if kept.get("key") != key:
-        kept.update(
-            key=key, figure=network_figure(graph, labels, model.blocks.names, height=height)
-        )
+        figure = network_figure(graph, blocks.labels, blocks.names, height=height)
+        kept.update(key=key, figure=figure)
     show_chart(kept["figure"], "network")

@@ -1,0 +1,151 @@
+"""The Evidence page's results in words: notes beside the verdict, and a methods paragraph."""
+
+from importlib.metadata import version
+
+from occam_core.checks.fit import FitCheck
+from occam_core.checks.robustness import Robustness
+from occam_core.compare.verdict import join_words
+from occam_core.evidence.result import INFERRED, ModelScore, Scores, format_log_evidence
+from occam_core.evidence.table import FAMILIES
+from occam_core.evidence.verdict import SCALE, SLIGHT
+from occam_core.graph import Graph
+from occam_core.results import format_factor
+
+SCALE_SENTENCE = (
+    f"A Bayes factor under {SCALE[0][0]} is {SLIGHT} evidence; "
+    + "; ".join(f"from {factor}, {word}" for factor, word in SCALE)
+    + " (Kass and Raftery, 1995)."
+)
+
+
+def grouping_summary(scores: Scores) -> str:
+    """Which of the known groupings matter, and which explains most, in a line."""
+    matter = [row.groups for row in scores.groupings if row.matters]
+    others = [row.groups for row in scores.groupings if not row.matters]
+    sentences = []
+    if len(matter) == 1:
+        sentences.append(f"The grouping by {matter[0]} matters.")
+    elif matter:
+        first, second = [row for row in scores.groupings if row.matters][:2]
+        factor = format_factor(first.log_bayes_factor - second.log_bayes_factor)
+        sentences.append(
+            f"These groupings matter, best first: {join_words(matter)}; {first.groups} is ahead of "
+            f"{second.groups} by a factor of {factor}."
+        )
+    if others:
+        sentences.append(f"There is no clear sign that {' or '.join(others)} matters.")
+    return " ".join(sentences)
+
+
+def caveats(graph: Graph, scores: Scores) -> str:
+    """What was left out of the data or the comparison."""
+    return " ".join((*scores.verdict.notes, *graph.discarded))
+
+
+def skipped_sentences(scores: Scores) -> list[str]:
+    """One sentence for each reason to skip a model."""
+    by_reason: dict[str, list[str]] = {}
+    for row in scores.skipped:
+        label = FAMILIES[row.family].label
+        by_reason.setdefault(row.reason, []).append(
+            label if row.groups in (None, INFERRED) else f"{label} by {row.groups}"
+        )
+    return [f"Skipped {join_words(names)}: {reason}" for reason, names in by_reason.items()]
+
+
+def methods_paragraph(
+    graph: Graph, scores: Scores, fit: FitCheck, robustness: Robustness | None
+) -> str:
+    """What was done and found, ready for a paper. It describes only what this result used."""
+    sentences = [
+        *_on_the_data(graph, scores),
+        *_on_the_models(scores),
+        *_on_the_blocks(scores),
+        *_on_the_numbers(scores),
+        scores.verdict.sentence,
+        *(row.sentence for row in scores.groupings),
+        f"We checked the fit against {fit.draws:,} graphs from the best model's posterior "
+        "predictive distribution (Gelman, Meng and Stern, 1996), calling a statistic missed when it "
+        "lay outside their central 99% and over a tenth from their mean.",
+        fit.sentence.replace("against your", "against the observed"),
+    ]
+    if robustness:
+        sentences += [sweep.sentence for sweep in robustness.sweeps]
+        if _inferred(scores):
+            sentences.append("Inferred blocks were held fixed while the prior varied.")
+    return " ".join(sentences)
+
+
+def _on_the_data(graph: Graph, scores: Scores) -> list[str]:
+    kind = "two-mode" if graph.side_sizes else "undirected"
+    loops = ", self-loops included" if scores.self_loops else ""
+    return [
+        f"We analysed a binary, {kind} network of {scores.n_nodes:,} nodes and {scores.n_edges:,} "
+        f"edges{loops}, with Occam {version('occam')} (seed {scores.seed}).",
+        *graph.discarded,
+        *scores.verdict.notes,
+    ]
+
+
+def _on_the_models(scores: Scores) -> list[str]:
+    a, b = scores.prior
+    families = [f"{FAMILIES[name].label} ({prior})" for name, prior in scores.priors.items()]
+    return [
+        "We compared random-graph models by their evidence, the marginal likelihood of the whole "
+        "graph (Wang, Pisano and Priebe, 2023).",
+        f"The Erdős–Rényi edge probability had a Beta({a:.4g}, {b:.4g}) prior, and the other priors "
+        f"were matched to it. The models were: {'; '.join(families)}.",
+        *skipped_sentences(scores),
+        "Models that answer the same question were averaged with equal weights into one "
+        f"explanation ({'; '.join(row.name for row in scores.explanations)}).",
+    ]
+
+
+def _on_the_blocks(scores: Scores) -> list[str]:
+    sentences = []
+    if scores.groupings:
+        shuffles = any(row.shuffled for row in scores.groupings)
+        sentences.append(
+            "Each known grouping was judged against the best model without groups"
+            + (", and against random shuffles of its labels." if shuffles else ".")
+        )
+    if inferred := _inferred(scores):
+        count = (
+            "their number K had the prior 1/(K(K − 1)) for K ≥ 2"
+            if getattr(scores, "n_blocks", None) is None
+            else f"their number was fixed at {getattr(scores, 'n_blocks', None)}"
+        )
+        sentences.append(f"For inferred blocks, the proportions had a uniform prior, and {count}.")
+        if summed := _labels([model for model in inferred if model.kind != "lower_bound"]):
+            sentences.append(
+                f"For {summed}, the evidence was summed over labellings by Gibbs sampling "
+                "(Chib, 1995)."
+            )
+        if bounded := _labels([model for model in inferred if model.kind == "lower_bound"]):
+            sentences.append(
+                f"For {bounded}, we report the joint probability of the graph and the best "
+                "partition found, which is a lower bound on the evidence."
+            )
+    return sentences
+
+
+def _on_the_numbers(scores: Scores) -> list[str]:
+    estimates = [m for m in scores.models if m.kind == "estimate" and m.groups != INFERRED]
+    sentences = []
+    if estimates:
+        largest = max(0.01, *(model.error for model in estimates))
+        sentences.append(
+            f"Evidences with no closed form ({_labels(estimates)}) were computed numerically, with "
+            f"standard errors of at most {largest:.2f} nats."
+        )
+    leaders = [f"{format_log_evidence(row)} for “{row.name}”" for row in scores.explanations[:3]]
+    return [*sentences, f"The highest log evidences were {join_words(leaders)}.", SCALE_SENTENCE]
+
+
+def _inferred(scores: Scores) -> list[ModelScore]:
+    return [model for model in scores.models if model.groups == INFERRED]
+
+
+def _labels(models: list[ModelScore]) -> str:
+    labels = list(dict.fromkeys(FAMILIES[model.family].label for model in models))
+    return join_words(labels) if labels else ""

@@ -1,0 +1,18 @@
+"""The works that the methods paragraphs cite."""
+
+OCCAM_FACTOR = (
+    "Wang, T., Pisano, Z. M. and Priebe, C. E. (2023). Occam factor for random graphs: "
+    "Erdős–Rényi, independent edge, and rank-1 stochastic blockmodel. arXiv:2305.06465."
+)
+BAYES_FACTORS = (
+    "Kass, R. E. and Raftery, A. E. (1995). Bayes factors. Journal of the American Statistical "
+    "Association, 90(430), 773–795."
+)
+CHIB = (
+    "Chib, S. (1995). Marginal likelihood from the Gibbs output. Journal of the American "
+    "Statistical Association, 90(432), 1313–1321."
+)
+POSTERIOR_PREDICTIVE = (
+    "Gelman, A., Meng, X.-L. and Stern, H. (1996). Posterior predictive assessment of model "
+    "fitness via realized discrepancies. Statistica Sinica, 6(4), 733–760."
+)
