@@ -1,4 +1,4 @@
-"""Run independent pieces of work on an Executor: by default, threads that all callers share."""
+"""Run independent pieces of work on an Executor: by default, on the caller's own threads."""
 
 import os
 import threading
@@ -17,7 +17,6 @@ _AHEAD_ON_A_CLUSTER = 256
 _SECONDS_BETWEEN_CALLS = 0.25
 
 _thread = threading.local()
-_pool = ThreadPoolExecutor(N_CORES, thread_name_prefix="occam")
 
 
 def map_in_order(
@@ -26,14 +25,16 @@ def map_in_order(
     executor: Executor | None = None,
     *,
     waiting: Callable[[], None] | None = None,
+    finished: Callable[[Value], None] | None = None,
 ) -> Iterator[Value]:
     """Yield `function(item)` for each item, in order.
 
-    Only a few items are submitted ahead, so that callers take turns on the shared threads, and
-    closing the iterator abandons the rest. Work that is itself such an item runs its own items in
-    place, since waiting on the pool from inside it would deadlock. For a cluster, `function` must
-    pickle: a module-level function, or a `functools.partial` of one. `waiting` is called a few
-    times a second while an item is slow to come, and may raise to give up.
+    Only a few items are submitted ahead, and closing the iterator abandons the rest. Work that is
+    itself such an item runs its own items in place, since the cores are already taken. For a
+    cluster, `function` must pickle: a module-level function, or a `functools.partial` of one.
+
+    `waiting` is called a few times a second while an item is slow to come, and may raise to give
+    up. `finished` gets each value as soon as it exists, in any order and on any thread.
     """
     if executor is not None and not isinstance(executor, Executor):
         raise InputError(
@@ -41,13 +42,22 @@ def map_in_order(
             "For a Dask client, pass client.get_executor()."
         )
     if executor is None and getattr(_thread, "is_worker", False):
-        yield from map(function, items)
+        for value in map(function, items):
+            if finished:
+                finished(value)
+            yield value
         return
+
+    def report(future: Future[Value]) -> None:
+        if finished and not future.cancelled() and future.exception() is None:
+            finished(future.result())
+
     ahead = 2 * N_CORES if executor is None else _AHEAD_ON_A_CLUSTER
     pending: deque[Future[Value]] = deque()
     try:
         for item in items:
-            pending.append((executor or _pool).submit(_as_worker, function, item))
+            pending.append((executor or _own_pool()).submit(_as_worker, function, item))
+            pending[-1].add_done_callback(report)
             if len(pending) >= ahead:
                 yield _next_result(pending, waiting)
         while pending:
@@ -55,6 +65,13 @@ def map_in_order(
     finally:
         for future in pending:
             future.cancel()
+
+
+def _own_pool() -> Executor:
+    """Threads that end with the calling thread. On shared ones, a visitor would wait for others."""
+    if not hasattr(_thread, "pool"):
+        _thread.pool = ThreadPoolExecutor(N_CORES, thread_name_prefix="occam")
+    return _thread.pool
 
 
 def _next_result(pending: deque[Future[Value]], waiting: Callable[[], None] | None) -> Value:

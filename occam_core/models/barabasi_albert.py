@@ -7,7 +7,7 @@ import numpy as np
 
 from occam_core.models.attachment import grow
 from occam_core.models.edges import Edges
-from occam_core.models.model import Model, PriorLike, Values, expected_edges
+from occam_core.models.model import Model, PriorLike, Values, whole_edges
 from occam_core.models.parameter import Parameter, mean_degree
 from occam_core.models.prior import Prior
 from occam_core.models.size import Size
@@ -51,6 +51,6 @@ class BarabasiAlbert(Model):
     def generate(
         self, values: Values, keys: np.ndarray, size: Size, totals: np.ndarray | None
     ) -> Edges:
-        counts = np.rint(expected_edges(values, size, totals)).astype(np.int64)
+        counts = whole_edges(values, size, totals)
         closure = values.get("triad_closure", np.zeros(len(keys)))
         return grow(keys, size, counts, values["exponent"], closure)

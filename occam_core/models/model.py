@@ -16,6 +16,7 @@ from occam_core.models.hiding import observe
 from occam_core.models.parameter import Parameter
 from occam_core.models.prior import Prior
 from occam_core.models.size import MAX_NODES, Nodes, Size, check_edge_limit
+from occam_core.progress import OnProgress, ignore
 from occam_core.streams import branch, uniforms
 
 Values = dict[str, np.ndarray]
@@ -77,7 +78,7 @@ class Model:
         """One sentence on why this model has no two-mode form; None if it has one."""
         return self.one_mode_reason
 
-    def prepare(self, size: Size) -> Model:
+    def prepare(self, size: Size, progress: OnProgress = ignore) -> Model:
         """Refuse a size that the model cannot draw, and return what draws it.
 
         A run calls this once, so a model that needs a pilot study can return one that holds it.
@@ -91,6 +92,10 @@ class Model:
         """An edge count that few draws exceed, for planning memory."""
         values = self._values_at(lambda _: np.array([_HIGH_QUANTILE]), 1, size)
         return float(values["mean_degree"][0]) * size.n_nodes / 2
+
+    def seconds_per_draw(self, size: Size) -> float:
+        """Roughly how long one core takes to draw one graph, for sizing batches."""
+        return 1e-8 * (size.n_nodes + self.most_edges(size))
 
     def draw(self, keys: np.ndarray, size: Size) -> tuple[Values, Edges]:
         """Parameters and a graph for each key. A draw depends on its own key alone."""
@@ -144,6 +149,11 @@ def expected_edges(values: Values, size: Size, totals: np.ndarray | None) -> np.
     """The mean edge count of each draw: its exact total, or what its mean degree asks for."""
     edges = values["mean_degree"] * size.n_nodes / 2 if totals is None else totals.astype(float)
     return np.minimum(edges, size.n_pairs)
+
+
+def whole_edges(values: Values, size: Size, totals: np.ndarray | None) -> np.ndarray:
+    """`expected_edges` to the nearest whole number, for models whose count does not vary."""
+    return np.rint(expected_edges(values, size, totals)).astype(np.int64)
 
 
 def _as_python(value: object) -> str:

@@ -42,9 +42,8 @@ class Parameter:
             low, high = round(low), round(high)
         if low == high:
             return Prior.fixed(low)
-        return Prior(
-            "integers" if self.integer else "log_uniform" if self.log else "uniform", (low, high)
-        )
+        scale = "log_uniform" if self.log and low != 0 else "uniform"
+        return Prior("integers" if self.integer else scale, (low, high))
 
     def check(self, name: str, prior: Prior) -> None:
         """Refuse a value, or the end of an interval, that no size of graph allows."""

@@ -6,15 +6,23 @@ from typing import Any
 from occam_core.errors import InputError, look_up
 from occam_core.models.barabasi_albert import BarabasiAlbert
 from occam_core.models.block_model import BlockModel
+from occam_core.models.degree_corrected import DegreeCorrectedBlockModel
 from occam_core.models.erdos_renyi import ErdosRenyi
+from occam_core.models.geometric import RandomGeometric
+from occam_core.models.holme_kim import HolmeKim
 from occam_core.models.model import Model
 from occam_core.models.prior import Prior
+from occam_core.models.watts_strogatz import WattsStrogatz
 
 # Each can be called with no arguments, for its default priors.
 MODELS: dict[str, type[Model]] = {
     "ER": ErdosRenyi,
     "SBM": BlockModel,
     "BA": BarabasiAlbert,
+    "WS": WattsStrogatz,
+    "HK": HolmeKim,
+    "RGG": RandomGeometric,
+    "DCSBM": DegreeCorrectedBlockModel,
 }
 DEFAULT_MODELS = ("ER", "SBM", "BA")
 

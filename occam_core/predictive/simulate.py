@@ -12,20 +12,19 @@ from occam_core.errors import InputError, whole_number
 from occam_core.features.measure import measure
 from occam_core.features.table import check_features
 from occam_core.graph import Graph
+from occam_core.models.batching import batch_length
 from occam_core.models.model import Model, Values
 from occam_core.models.size import MAX_EDGES, Nodes, Size
 from occam_core.models.table import check_model
 from occam_core.predictive.draws import Draws
 from occam_core.progress import OnProgress, Progress, ignore
 from occam_core.streams import draw_keys
-from occam_core.workers import N_CORES, map_in_order
+from occam_core.workers import map_in_order
 
 MAX_DRAWS = 1_000_000
 DEFAULT_FEATURES = ("degree_centralization", "degree_entropy")
 
 _LARGEST_SEED = 2**63 - 1
-# Nodes plus edges in one batch: about 10 MB of arrays, and a few milliseconds of drawing.
-_BATCH_ROOM = 600_000
 
 
 def prior_predictive(
@@ -75,8 +74,8 @@ def prior_predictive(
     size = Size.of(n_nodes, n_edges, unobserved)
     names = check_features(features, two_mode=size.first_side > 0)
     seed, start, draws = _check_run(seed, start, draws)
-    ready = check_model(model).prepare(size)
-    spans = _spans(start, draws, _batch_length(ready, size, names, draws))
+    ready = check_model(model).prepare(size, progress)
+    spans = _spans(start, draws, batch_length(ready, size, names, draws))
     measured: Values = {name: np.empty(draws) for name in names}
     parameters: Values = {}
     latest = Progress(0, draws, f"Drawing graphs: {model.label}")
@@ -147,13 +146,6 @@ def _check_run(seed: int, start: int, draws: int) -> tuple[int, int, int]:
         whole_number(start, "The number of a draw", 0, _LARGEST_SEED),
         whole_number(draws, "draws", 1, MAX_DRAWS),
     )
-
-
-def _batch_length(model: Model, size: Size, names: list[str], draws: int) -> int:
-    longest = max(1, int(_BATCH_ROOM / (size.n_nodes + model.most_edges(size))))
-    # Equal batches, as many for each core, so that none is left to finish alone.
-    rounds = -(-draws // (longest * N_CORES))
-    return -(-draws // (rounds * N_CORES))
 
 
 def _spans(start: int, draws: int, length: int) -> list[range]:

@@ -7,6 +7,7 @@ from scipy import stats
 
 from occam_core import BarabasiAlbert, BlockModel, ErdosRenyi, InputError, describe
 from occam_core.graph import Graph
+from occam_core.models import batching
 from occam_core.models.size import shaped_like
 from occam_core.predictive import simulate
 from occam_core.predictive.simulate import prior_predictive, sample_graph
@@ -20,7 +21,7 @@ def columns(draws):
 
 def test_the_numbers_do_not_depend_on_the_executor_or_the_batch_size(monkeypatch):
     usual = columns(prior_predictive(MODEL, draws=300))
-    monkeypatch.setattr(simulate, "_BATCH_ROOM", 9000)
+    monkeypatch.setattr(batching, "_ROOM", 9000)
     with ThreadPoolExecutor(3) as threads:
         assert (columns(prior_predictive(MODEL, draws=300, executor=threads)) == usual).all()
 
@@ -55,7 +56,7 @@ def test_an_exact_count_overrides_the_mean_degree():
 
 
 def test_progress_carries_the_draws_so_far(monkeypatch):
-    monkeypatch.setattr(simulate, "_BATCH_ROOM", 30_000)
+    monkeypatch.setattr(batching, "_ROOM", 30_000)
     seen = []
     final = prior_predictive(MODEL, draws=300, progress=seen.append)
     partials = [step for step in seen if step.partial is not None]
