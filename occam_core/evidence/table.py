@@ -6,8 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from occam_core.evidence.families.closed import fit_er, fit_ie, fit_planted, fit_sbm
+from occam_core.evidence.families.degree_corrected import fit_degree_corrected
 from occam_core.evidence.families.pooled import fit_pooled
 from occam_core.evidence.families.rank import fit_rank1
+from occam_core.evidence.families.rank2 import fit_rank2
+from occam_core.evidence.families.rdpg import fit_rdpg
 from occam_core.evidence.matching import position_prior
 from occam_core.evidence.problem import Fit, Problem
 from occam_core.evidence.result import Topic
@@ -85,6 +88,15 @@ FAMILIES = {
         one_mode_only=_ONE_SPACE,
         cost=lambda n, k: 1e-3 + 2e-4 * k + 3e-6 * k**2,
     ),
+    "rank2_sbm": Family(
+        "Rank-2 blocks",
+        "Blocks differ in activity and lie along an arc; nearer ones are more often tied.",
+        fit_rank2,
+        "p = √(R R′) cos(θ − θ′), with each block's R ~ {p} and θ ~ Uniform(0, π/2)",
+        max_blocks=20,
+        one_mode_only=_ONE_SPACE,
+        cost=lambda n, k: 2e-3 if k == 2 else 4e-3 + 2e-4 * k**2,
+    ),
     "planted": Family(
         "Planted partition",
         "One probability within blocks, and one between them.",
@@ -109,6 +121,26 @@ FAMILIES = {
         "1 / s ~ Exponential(mean 1/3)",
         max_blocks=2000,
         cost=lambda n, k: 2e-3 + 2e-4 * k,
+    ),
+    "dc_sbm": Family(
+        "Degree-corrected model",
+        "Each node has its own tendency to form ties, on top of that of its block.",
+        fit_degree_corrected,
+        "logit p = B + σ(ε + ε′), with each pair of blocks' expit(B) ~ {p}, each node's "
+        "ε ~ Normal(0, 1) and σ ~ HalfNormal(1)",
+        without_groups="degrees",
+        max_blocks=400,
+        cost=lambda n, k: 5e-3 + 1e-6 * n + 6e-5 * k**2,
+    ),
+    "rdpg": Family(
+        "Random dot product",
+        "Each node has its own activity, and a tie's probability is the product of the two.",
+        fit_rdpg,
+        "p = x x′, with each node's logit x = m + σε, expit(m) ~ {x}, ε ~ Normal(0, 1) and "
+        "σ ~ HalfNormal(1)",
+        without_groups="degrees",
+        one_mode_only=_ONE_SPACE,
+        cost=lambda n, k: 5e-3 + 1e-5 * n,
     ),
 }
 

@@ -9,7 +9,6 @@ import pytest
 from occam_core import Graph, score_models
 
 CASES = json.loads(Path(__file__).with_name("reference_values.json").read_text())
-CASES = [case for case in CASES if "unknown" not in case["model"] and "rank2" not in case["model"]]
 
 
 @pytest.mark.parametrize("case", CASES, ids=[case["name"] for case in CASES])

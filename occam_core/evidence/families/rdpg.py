@@ -1,0 +1,138 @@
+"""The random dot product graph: p = x_i x_j, with logit x ~ Normal(m, σ²).
+
+expit(m) has the prior of √p, so at σ = 0 this is Erdős–Rényi. Given σ, the logits are mean-field
+factors, and linear response adds the doubt about m and about their common level.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import expit, log_expit
+
+from occam_core.evidence.effects import EffectDraws
+from occam_core.evidence.factors import (
+    Factors,
+    fit_factors,
+    grid_spacing,
+    node_classes,
+    normal_factors,
+)
+from occam_core.evidence.families.rank import find_mode, log_kernel, rank1_evidence
+from occam_core.evidence.matching import position_prior
+from occam_core.evidence.problem import Fit, Problem
+from occam_core.evidence.spreads import State, sum_over_spreads
+
+
+def fit_rdpg(problem: Problem, labels: np.ndarray) -> Fit:
+    model = _Model(problem, labels)
+    log_evidence, error, state = sum_over_spreads(problem, model)
+    classes, factors = model.classes, state.factors
+    spreads = np.full(len(classes.sizes), 1e-3)
+    points = normal_factors(factors.means, spreads, model.spacing)
+    (a, b), (n_edges, n_pairs) = problem.prior, problem.totals
+    draw = EffectDraws(
+        labels=labels,
+        means=factors.means[classes.members],
+        spreads=np.sqrt(factors.variances)[classes.members],
+        totals=np.array([classes.sizes @ factors.weights @ expit(factors.grid)]),
+        rates=np.ones(1),
+        present=np.array([a + n_edges]),
+        absent=np.array([b + n_pairs - n_edges]),
+        numbers=np.zeros((1, 1), int),
+        are_odds=False,
+    )
+    fit = model.settle(points, state.centres[0], spreads).log_likelihood
+    return Fit(log_evidence, error, "estimate", fit, draw)
+
+
+class _Model:
+    """The absent edges are all pairs, less the edges and the unobserved ones."""
+
+    def __init__(self, problem: Problem, labels: np.ndarray) -> None:
+        graph, counts = problem.graph, problem.counts(labels)
+        self.spacing = grid_spacing(problem.totals[0])
+        self.classes = node_classes(problem, labels, np.vstack([graph.edges, graph.unobserved]))
+        self.unlooped = (1 - self.classes.loops) * float(problem.self_loops)
+        self.shapes = a, b = position_prior(problem.prior)
+        # m is integrated by Laplace's method, which is corrected by its own error at σ = 0.
+        terms = 2 * counts.edges[0] + a, b, counts.pairs - counts.edges
+        mode, curvature = find_mode(*terms)
+        laplace = log_kernel(mode[None], *terms)[0] + math.log(2 * math.pi / curvature.item()) / 2
+        self.constant = rank1_evidence(counts, problem.prior) - laplace
+        self.first_centre = mode.item()
+
+    def start(self, spreads: np.ndarray) -> State:
+        degrees, centre = self.classes.degrees, self.first_centre
+        mean = np.average(degrees, weights=self.classes.sizes)
+        means = centre + np.log((degrees + 2) / (mean + 2))
+        factors = normal_factors(means, spreads / np.sqrt(1 + spreads**2 * mean), self.spacing)
+        return self.settle(factors, centre, spreads)
+
+    def sweep(self, state: State, spreads: np.ndarray) -> State:
+        factors = fit_factors(state.factors.grid, state.log_likelihoods, state.centres, spreads)
+        return self.settle(factors, state.centres[0], spreads)
+
+    def settle(self, factors: Factors, centre: float, spreads: np.ndarray) -> State:
+        """Centre the prior on the factors, shift both together, and find what each class feels."""
+        sizes, weights, (a, b) = self.classes.sizes, factors.weights, self.shapes
+        precision = sizes @ spreads**-2
+        for _ in range(3):
+            slope = sizes @ ((factors.means - centre) / spreads**2) + a - (a + b) * expit(centre)
+            centre += slope / (precision + (a + b) * expit(centre) * expit(-centre))
+        partners = sizes @ weights - self.classes.excluded @ weights / sizes[:, None]
+        absent = (weights.T * sizes) @ partners / 2 + np.diag((sizes * self.unlooped) @ weights)
+        present = (sizes * self.classes.degrees) @ weights
+
+        def log_likelihood(shift: float) -> float:
+            grid = factors.grid + shift
+            return present @ log_expit(grid) + np.vdot(absent, np.log(_gaps(grid)))
+
+        def log_prior(shift: float) -> float:
+            return a * log_expit(centre + shift) + b * log_expit(-centre - shift)
+
+        shift = 0.0
+        for _ in range(20):
+            left, middle, right = (log_likelihood(s) + log_prior(s) for s in shift + _PROBES)
+            step = _PROBES[2] * (right - left) / (2 * max(2 * middle - left - right, 1e-12))
+            shift += min(max(step, -1.0), 1.0)
+            if abs(step) < 0.02:
+                break
+        fit, of_centre = log_likelihood(shift), log_prior(shift) + self.constant
+        factors = replace(factors, grid=factors.grid + shift, means=factors.means + shift)
+        centres, logs = np.array([centre + shift]), np.log(_gaps(factors.grid))
+        log_likelihoods = partners @ logs + np.outer(self.unlooped, logs.diagonal())
+        log_likelihoods += np.outer(self.classes.degrees, log_expit(factors.grid))
+        of_effects = sizes @ (factors.entropies + factors.log_prior(centres, spreads))
+        log_evidence = (
+            fit + of_centre + of_effects + self._response(factors, centres[0], spreads, absent)
+        )
+        return State(factors, log_likelihoods, centres, np.zeros(0), fit, log_evidence)
+
+    def _response(
+        self, factors: Factors, centre: float, spreads: np.ndarray, absent: np.ndarray
+    ) -> float:
+        """The integral over m, and the nodes' pull on one another, which is nearly c ψ(x) ψ(x′).
+
+        With ψ = arcsin, that has the right mean curvature for pairs of like nodes, sparse or dense.
+        """
+        sizes, weights, grid = self.classes.sizes, factors.weights, factors.grid
+        x, rest = expit(grid), expit(-grid)
+        psi, slopes = np.arcsin(x), weights @ (x * np.sqrt(rest / (1 + x)))
+        mixed = np.outer(x * rest, x * rest) / _gaps(grid) ** 2
+        coupling = max(2 * np.vdot(absent, mixed), 0.0) / (sizes @ slopes) ** 2
+        pull = coupling * max(sizes @ (weights @ psi**2 - (weights @ psi) ** 2), 0.0)
+        carried = sizes @ (slopes * factors.variances / spreads**2)
+        curvature = max(sizes @ ((1 - factors.variances / spreads**2) / spreads**2), 0.0)
+        curvature += coupling * carried**2 / (1 + pull)
+        curvature += sum(self.shapes) * expit(centre) * expit(-centre)
+        return (math.log(2 * math.pi / curvature) + pull - math.log1p(pull)) / 2
+
+
+_PROBES = np.array([-0.002, 0.0, 0.002])
+
+
+def _gaps(logits: np.ndarray) -> np.ndarray:
+    """1 − x x′ for each two logits, without cancellation."""
+    rest = expit(-logits)
+    return rest[:, None] + np.outer(expit(logits), rest)
