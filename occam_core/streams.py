@@ -84,6 +84,12 @@ def uniforms(keys: np.ndarray, purpose: str) -> np.ndarray:
     return ((branch(keys, purpose) >> np.uint64(12)) + 0.5) * 2.0**-52
 
 
+def uniforms_per_node(keys: np.ndarray, n_nodes: int, purpose: str) -> np.ndarray:
+    """For each key, a row of `n_nodes` numbers strictly between 0 and 1."""
+    node_keys = branch(keys, purpose)[:, None] + np.arange(n_nodes, dtype=np.uint64)
+    return uniforms(node_keys.ravel(), purpose).reshape(-1, n_nodes)
+
+
 @kernel
 def _branch(keys: np.ndarray, purpose: int) -> np.ndarray:
     branched = np.empty(len(keys), np.uint64)

@@ -10,7 +10,7 @@ from occam_core.errors import InputError
 from occam_core.models.edges import Edges, offsets_of
 from occam_core.models.model import Model, PriorLike, Values, expected_edges
 from occam_core.models.parameter import Parameter, mean_degree
-from occam_core.models.prior import Prior
+from occam_core.models.prior import Prior, numbers
 from occam_core.models.size import Size
 from occam_core.models.tiles import Tiles, pairs_in
 
@@ -188,15 +188,8 @@ def _with_mean(total: int, pairs: np.ndarray, probabilities: np.ndarray) -> np.n
     return scaled
 
 
-def _numbers(value: Any) -> np.ndarray:
-    try:
-        return np.array(value, float)
-    except (TypeError, ValueError):
-        return np.array(np.nan)
-
-
 def _checked_sizes(value: Any) -> tuple[float, ...]:
-    sizes = _numbers(value)
+    sizes = numbers(value)
     if (
         sizes.ndim != 1
         or not 1 <= len(sizes) <= MAX_BLOCKS
@@ -209,7 +202,7 @@ def _checked_sizes(value: Any) -> tuple[float, ...]:
 
 
 def _checked_matrix(value: Any) -> tuple[tuple[float, ...], ...]:
-    matrix = _numbers(value)
+    matrix = numbers(value)
     is_square = matrix.ndim == 2 and 1 <= len(matrix) == matrix.shape[1] <= MAX_MATRIX_BLOCKS
     if not (is_square and ((matrix >= 0) & (matrix <= 1)).all() and np.allclose(matrix, matrix.T)):
         raise InputError(

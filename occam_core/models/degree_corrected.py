@@ -15,7 +15,7 @@ from occam_core.models.prior import Prior
 from occam_core.models.selection import cut_for_smallest
 from occam_core.models.size import Size
 from occam_core.models.tiles import pair_at
-from occam_core.streams import bits_at, branch, uniform_at, uniforms
+from occam_core.streams import bits_at, uniform_at, uniforms_per_node
 
 
 @dataclass(frozen=True, repr=False)
@@ -59,8 +59,7 @@ class DegreeCorrectedBlockModel(BlockModel):
 
         tiles, n = self._tiles(values, size, totals), size.n_nodes
         counts, edges = tiles.count(keys, totals)
-        node_keys = branch(keys, "nodes")[:, None] + np.arange(n, dtype=np.uint64)
-        normals = ndtri(uniforms(node_keys.ravel(), "activity")).reshape(-1, n)
+        normals = ndtri(uniforms_per_node(keys, n, "activity"))
         activities = np.exp(values["degree_spread"][:, None] * normals)
         workspace = new_set(int(counts.max())), np.empty(n + 1), np.empty((2, n + 1), np.int64)
         _place_by_activity(

@@ -68,6 +68,11 @@ class Model:
         """The prior on each parameter in use, with the defaults for this size filled in."""
         return {name: prior for name, prior, _ in self._in_use(Size.of(n_nodes))}
 
+    @property
+    def fitted_to(self) -> str | None:
+        """The digest of the network that the model was built from, if any."""
+        return None
+
     def replace(self, **changes: Any) -> Self:
         """A copy with these parameters changed."""
         for name in changes:
@@ -90,7 +95,7 @@ class Model:
 
     def most_edges(self, size: Size) -> float:
         """An edge count that few draws exceed, for planning memory."""
-        values = self._values_at(lambda _: np.array([_HIGH_QUANTILE]), 1, size)
+        values = self.values_at(lambda _: np.array([_HIGH_QUANTILE]), 1, size)
         return float(values["mean_degree"][0]) * size.n_nodes / 2
 
     def seconds_per_draw(self, size: Size) -> float:
@@ -100,7 +105,7 @@ class Model:
     def draw(self, keys: np.ndarray, size: Size) -> tuple[Values, Edges]:
         """Parameters and a graph for each key. A draw depends on its own key alone."""
         keys = branch(keys, type(self).__name__)
-        values = self._values_at(partial(uniforms, keys), len(keys), size)
+        values = self.values_at(partial(uniforms, keys), len(keys), size)
         check_edge_limit(values["mean_degree"].max() * size.n_nodes / 2, size)
 
         def generate(chosen: np.ndarray, keys: np.ndarray, totals: np.ndarray | None) -> Edges:
@@ -122,7 +127,7 @@ class Model:
     def _implied_mean_degree(self, values: Values, size: Size) -> np.ndarray | float:
         return values["mean_degree"]
 
-    def _values_at(self, shares: Callable[[str], np.ndarray], count: int, size: Size) -> Values:
+    def values_at(self, shares: Callable[[str], np.ndarray], count: int, size: Size) -> Values:
         """Each prior's quantiles within its limits. An exact edge count sets the mean degree."""
         values = {}
         for name, prior, parameter in self._in_use(size):
@@ -143,6 +148,13 @@ class Model:
             if (value := getattr(self, field.name)) != field.default
         ]
         return f"{type(self).__name__}({', '.join(given)})"
+
+
+def check_model(model: object) -> Model:
+    """Return `model` if it is one."""
+    if not isinstance(model, Model) or type(model) is Model:
+        raise InputError(f"Give a model, such as ErdosRenyi(mean_degree=6), not {model!r}.")
+    return model
 
 
 def expected_edges(values: Values, size: Size, totals: np.ndarray | None) -> np.ndarray:

@@ -204,6 +204,14 @@ def is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool) and value == value
 
 
+def numbers(value: Any) -> np.ndarray:
+    """`value` as an array of floats, or one NaN if it is not that."""
+    try:
+        return np.array(value, float)
+    except (TypeError, ValueError):
+        return np.array(np.nan)
+
+
 def _from_scipy(frozen: Any) -> Prior | None:
     from scipy import stats
 

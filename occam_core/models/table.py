@@ -6,11 +6,12 @@ from typing import Any
 from occam_core.errors import InputError, look_up
 from occam_core.models.barabasi_albert import BarabasiAlbert
 from occam_core.models.block_model import BlockModel
+from occam_core.models.concordance import Concordance
 from occam_core.models.degree_corrected import DegreeCorrectedBlockModel
 from occam_core.models.erdos_renyi import ErdosRenyi
 from occam_core.models.geometric import RandomGeometric
 from occam_core.models.holme_kim import HolmeKim
-from occam_core.models.model import Model
+from occam_core.models.model import Model, check_model
 from occam_core.models.prior import Prior
 from occam_core.models.watts_strogatz import WattsStrogatz
 
@@ -26,15 +27,9 @@ MODELS: dict[str, type[Model]] = {
 }
 DEFAULT_MODELS = ("ER", "SBM", "BA")
 
-_SAVED = MODELS
+# These also are saved by name, but are built from another model or from a network.
+_SAVED = MODELS | {"Concordance": Concordance}
 FAMILIES_BY_ANY_NAME = _SAVED | {family.__name__: family for family in _SAVED.values()}
-
-
-def check_model(model: object) -> Model:
-    """Return `model` if it is one."""
-    if not isinstance(model, Model) or type(model) is Model:
-        raise InputError(f"Give a model, such as ErdosRenyi(mean_degree=6), not {model!r}.")
-    return model
 
 
 def family_of(model: Model) -> str:
@@ -47,7 +42,7 @@ def model_to_dict(model: Model) -> dict[str, Any]:
     """`model` as JSON data, which `model_from_dict` reads."""
     given = {
         field.name: _encode(value)
-        for field in dataclasses.fields(model)
+        for field in dataclasses.fields(check_model(model))
         if (value := getattr(model, field.name)) != field.default
     }
     return {"family": family_of(model), **given}

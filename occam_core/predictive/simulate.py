@@ -13,9 +13,8 @@ from occam_core.features.measure import measure
 from occam_core.features.table import check_features
 from occam_core.graph import Graph
 from occam_core.models.batching import batch_length
-from occam_core.models.model import Model, Values
+from occam_core.models.model import Model, Values, check_model
 from occam_core.models.size import MAX_EDGES, Nodes, Size
-from occam_core.models.table import check_model
 from occam_core.predictive.draws import Draws
 from occam_core.progress import OnProgress, Progress, ignore
 from occam_core.streams import draw_keys
