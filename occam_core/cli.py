@@ -14,7 +14,11 @@ COMMANDS = {
     "describe": "a network's features",
     "evidence": "which model explains a network, and by how much",
     "simulate": "the features of graphs drawn from a model",
+    "elicit": "the broadest priors that meet ranges of features",
     "compare": "which model best reproduces a network's features",
+    "cohort": "the same questions for many networks",
+    "reproduce": "rerun an experiment of either paper",
+    "run": "recompute a saved study",
 }
 
 
