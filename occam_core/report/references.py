@@ -16,3 +16,11 @@ POSTERIOR_PREDICTIVE = (
     "Gelman, A., Meng, X.-L. and Stern, H. (1996). Posterior predictive assessment of model "
     "fitness via realized discrepancies. Statistica Sinica, 6(4), 733–760."
 )
+CLOPPER_PEARSON = (
+    "Clopper, C. J. and Pearson, E. S. (1934). The use of confidence or fiducial limits "
+    "illustrated in the case of the binomial. Biometrika 26, 404–413."
+)
+EVOLUTION = (
+    "Storn, R. and Price, K. (1997). Differential evolution: a simple and efficient heuristic for "
+    "global optimization over continuous spaces. Journal of Global Optimization 11, 341–359."
+)
