@@ -23,12 +23,15 @@ asked = ask_question(graph)
 key = (graph.digest, asked)
 outcome = run_job("evidence", key, partial(asked.answer, network))
 
-with st.container(horizontal=True, wrap=False):
-    top, corner = st.container(gap=None), st.container(width=112)
-with top:
+top = st.container(gap=None)
+with top.container(horizontal=True, wrap=False, vertical_alignment="center"):
     headline.show_size(network, graph, asked)
-    if (scores := outcome.value) is None:
-        st.stop()
+    corner = st.container(width=112)
+if not outcome.done:
+    corner.button("Report", icon=":material/description:", disabled=True)
+if (scores := outcome.value) is None:
+    st.stop()
+with top:
     headline.show_verdict(graph, scores)
 fit_line = top.container(gap=None)
 

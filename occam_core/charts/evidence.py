@@ -11,6 +11,7 @@ import plotly.graph_objects as go
 from occam_core.charts import theme
 from occam_core.charts.factor_axis import FactorAxis, factor_markup
 from occam_core.charts.theme import GREY, figure, safe, translucent
+from occam_core.evidence.explain import TOPICS
 from occam_core.evidence.result import Explanation, ModelScore, Scores
 
 # Each takes the colour of the generative model that says the same thing.
@@ -143,12 +144,14 @@ def shuffle_figure(scores: Scores) -> go.Figure:
 
 def explanation_colours(scores: Scores) -> dict[str, str]:
     """A colour for each explanation, best first, that does not depend on the ranking."""
-    groupings = sorted(row.name for row in scores.explanations if row.topic == "grouping")
-    own = dict(zip(groupings, cycle(_GROUPING_COLOURS)))
-    return {
-        row.name: own.get(row.name) or _TOPIC_COLOURS.get(row.topic, GREY)
-        for row in scores.explanations
-    }
+    return colours_by_name([row.name for row in scores.explanations])
+
+
+def colours_by_name(names: list[str]) -> dict[str, str]:
+    """The same, from the explanations' names."""
+    fixed = {name: _TOPIC_COLOURS.get(topic, GREY) for topic, (name, _) in TOPICS.items()}
+    own = dict(zip(sorted(set(names) - set(fixed)), cycle(_GROUPING_COLOURS)))
+    return {name: own.get(name) or fixed[name] for name in names}
 
 
 def reference_row(scores: Scores, name: str | None) -> Explanation:

@@ -1,4 +1,4 @@
-"""The adjacency matrix ordered by block: a cell for each pair, or for each few in a large network."""
+"""The adjacency matrix ordered by block: a cell for each pair, or for many in a large network."""
 
 import math
 from dataclasses import dataclass

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from occam_core.errors import InputError
-from occam_core.evidence.groups import Groups, known_groups, shuffled
-from occam_core.evidence.result import ModelScore
+from occam_core.evidence.groups import shuffled
+from occam_core.evidence.result import Scores
 from occam_core.io.convert import GraphLike, as_graph
 from occam_core.results import plain
 
@@ -37,13 +37,14 @@ class Agreement:
         return plain(self)
 
 
-def block_agreement(graph: GraphLike, model: ModelScore, groups: Groups) -> tuple[Agreement, ...]:
-    """Compare the blocks of a model that was scored on `graph` with each known grouping."""
-    graph, blocks = as_graph(graph), model.blocks.labels
+def block_agreement(graph: GraphLike, scores: Scores, model: str) -> tuple[Agreement, ...]:
+    """Compare the blocks of the model of this name with each known grouping that was scored."""
+    graph, blocks = as_graph(graph), scores[model].blocks.labels
     if graph.n_nodes != len(blocks):
-        raise InputError(f"{model.name} was scored on another network. Pass the same one.")
+        raise InputError("These scores are of another network. Pass the one that was scored.")
     found = []
-    for name, known in known_groups(graph, groups).items():
+    for row in (row for row in scores.explanations if row.topic == "grouping"):
+        name, known = str(row.groups), row.models[0].blocks
         random = np.random.default_rng(0)
         deals = (shuffled(graph, known.labels, random) for _ in range(_SHUFFLES))
         by_chance = np.mean([_majority(_cross_table(blocks, deal)) for deal in deals])

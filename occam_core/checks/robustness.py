@@ -190,8 +190,8 @@ def _same_nodes(weighted: Graph, graph: Graph) -> Graph:
     if weighted.names != graph.names:
         if not set(graph.names) <= set(weighted.names):
             raise InputError("weighted has other nodes than the scored network. Pass its source.")
-        kept = set(graph.names)
-        weighted = weighted.subgraph([name in kept for name in weighted.names])
+        number = {name: node for node, name in enumerate(weighted.names)}
+        weighted = weighted.subgraph([number[name] for name in graph.names])
     return weighted.observed
 
 
@@ -206,9 +206,11 @@ def _thresholds(weighted: Graph, graph: Graph) -> tuple[float, list[float]]:
 
 
 def _rescore(graph: Graph, scores: Scores, progress: OnProgress) -> tuple[Explanation, ...]:
+    rows = [row for row in scores.explanations if row.topic == "grouping"]
+    groups = {str(row.groups): row.models[0].blocks.labels for row in rows}
     return score_models(
-        graph,
-        [str(row.groups) for row in scores.explanations if row.topic == "grouping"],
+        replace(graph, attributes=groups),
+        list(groups),
         [family for family in scores.priors if family != "ie"],
         getattr(scores, "n_blocks", None),
         scores.prior,
@@ -253,10 +255,10 @@ def _sweep(
 def _robustness(winner: str, sweeps: Sequence[Sweep], notes: tuple[str, ...]) -> Robustness:
     fragile = [f"the {sweep.setting}" for sweep in sweeps if set(sweep.winners) != {winner}]
     if fragile:
-        sentence = f"The verdict depends on {join_words(fragile)}: “{winner}” does not always win."
+        sentence = f"The verdict depends on {join_words(fragile)}: it is not always “{winner}”."
     else:
         tried = join_words([f"the {sweep.setting}" for sweep in sweeps])
-        sentence = f"The verdict is robust: “{winner}” wins at every value tried of {tried}."
+        sentence = f"The verdict stays with “{winner}” at every value tried of {tried}."
     return Robustness(winner, not fragile, sentence, notes, tuple(sweeps))
 
 
@@ -270,7 +272,7 @@ def _notes(scores: Scores, *, has_threshold: bool) -> tuple[str, ...]:
     notes.append(
         "At each threshold the same nodes are scored afresh, hidden blocks included."
         if has_threshold
-        else "The ties have no weights that differ, so there is no threshold to vary."
+        else "No differing weights were loaded, so there is no threshold to vary."
     )
     if "ie" in scores.priors:
         notes.append(

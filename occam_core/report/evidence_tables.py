@@ -100,7 +100,9 @@ def membership_table(graph: Graph, model: ModelScore) -> pd.DataFrame:
     """Each node's block, beside its degree and its attributes."""
     blocks = np.array(model.blocks.names, object)[model.blocks.labels]
     own = pd.DataFrame({"Node": graph.names, "Block": blocks, "Degree": graph.degrees})
-    return own.join(pd.DataFrame(dict(graph.attributes), own.index), rsuffix=" (attribute)")
+    for name, column in graph.attributes.items():
+        own[f"{name} (attribute)" if name in own else name] = column
+    return own
 
 
 def agreement_table(agreements: Iterable[Agreement]) -> pd.DataFrame:

@@ -65,8 +65,8 @@ def methods_paragraph(
         scores.verdict.sentence,
         *(row.sentence for row in scores.groupings),
         f"We checked the fit against {fit.draws:,} graphs from the best model's posterior "
-        "predictive distribution (Gelman, Meng and Stern, 1996), calling a statistic missed when it "
-        "lay outside their central 99% and over a tenth from their mean.",
+        "predictive distribution (Gelman, Meng and Stern, 1996), calling a statistic missed when "
+        "it lay outside their central 99% and over a tenth from their mean.",
         fit.sentence.replace("against your", "against the observed"),
     ]
     if robustness:
@@ -93,8 +93,8 @@ def _on_the_models(scores: Scores) -> list[str]:
     return [
         "We compared random-graph models by their evidence, the marginal likelihood of the whole "
         "graph (Wang, Pisano and Priebe, 2023).",
-        f"The Erdős–Rényi edge probability had a Beta({a:.4g}, {b:.4g}) prior, and the other priors "
-        f"were matched to it. The models were: {'; '.join(families)}.",
+        f"The Erdős–Rényi edge probability had a Beta({a:.4g}, {b:.4g}) prior, and the other "
+        f"priors were matched to it. The models were: {'; '.join(families)}.",
         *skipped_sentences(scores),
         "Models that answer the same question were averaged with equal weights into one "
         f"explanation ({'; '.join(row.name for row in scores.explanations)}).",

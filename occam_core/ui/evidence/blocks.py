@@ -60,7 +60,7 @@ def _show_inferred(graph: Graph, scores: Scores, model: ModelScore) -> None:
             "The adjusted Rand index is 1 for identical groups and 0 for unrelated ones. Blocks "
             "that subdivide your groups lower it, but keep a high share in the commonest group."
         )
-        agreements = block_agreement(graph, model, [row.groups for row in scores.groupings])
+        agreements = block_agreement(graph, scores, model.name)
         show_numbers(agreement_table(agreements), "agreement", "%.2f")
 
 

@@ -23,7 +23,7 @@ from occam_core.ui.text import note
 def run_fit(
     graph: Graph, scores: Scores, key: Hashable, model: str | None = None
 ) -> FitCheck | None:
-    """The fit of a model, by default the winner's, once it is ready. `key` identifies the scores."""
+    """The fit of a model, by default the winner's, once it is ready. `key` names the scores."""
     return run_job(
         "evidence-fit" if model is None else "evidence-other-fit",
         (key, model),
@@ -46,9 +46,9 @@ def show_fit(graph: Graph, scores: Scores, key: Hashable, fit: FitCheck | None) 
         show_chart(degree_figure(scores, fit), "fit-of-degrees")
     show_numbers(fit_table(fit), "fit", "%.3f")
     note(
-        "Spread of degrees is their standard deviation. Clustering is how often two neighbours of a "
-        "node are tied; four-cycles take its place in two-mode data. Mean distance is the length of "
-        "shortest paths. Missed means outside 99% of the drawn graphs, and over a tenth away."
+        "Spread of degrees is their standard deviation. Clustering is how often two neighbours of "
+        "a node are tied; four-cycles take its place in two-mode data. Mean distance is the length "
+        "of shortest paths. Missed means outside 99% of the drawn graphs, and over a tenth away."
     )
 
 

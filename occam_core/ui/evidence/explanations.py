@@ -47,6 +47,6 @@ def show_razor(graph: Graph, scores: Scores) -> None:
     )
     if criteria:
         note(
-            "The criteria approximate the log evidence, on its scale: higher is better. They assume "
-            "ample data for each parameter, and are blank where they are not defined."
+            "The criteria approximate the log evidence, on its scale: higher is better. They "
+            "assume ample data for each parameter, and are blank where they are not defined."
         )
