@@ -1,16 +1,20 @@
 """`occam compare`: which model best reproduces a network's features."""
 
 import argparse
+import sys
 
+from occam_core.commands import output
 from occam_core.commands.model_option import MODEL_HELP, parse_models
 from occam_core.commands.network import add_network_arguments, load_network
-from occam_core.commands.output import add_scheduler_argument, add_seed_argument, executor_for
+from occam_core.compare.budget import format_wait
 from occam_core.compare.comparison import Comparison
 from occam_core.compare.losses import LOSSES
 from occam_core.elicit.candidates import Candidate
 from occam_core.models.table import DEFAULT_MODELS, MODELS
 from occam_core.progress import OnProgress
 from occam_core.report.compare import CompareQuestion
+
+_WORTH_SAYING = 10  # seconds
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,8 +53,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--draws", type=int, help="graphs a model at first (default: 2000; fewer if large)"
     )
     parser.add_argument("--max-draws", type=int, help="the most graphs a model to settle a doubt")
-    add_seed_argument(parser)
-    add_scheduler_argument(parser)
+    output.add_seed_argument(parser)
+    output.add_report_argument(parser)
+    output.add_scheduler_argument(parser)
 
 
 def run(options: argparse.Namespace, progress: OnProgress) -> Comparison:
@@ -69,8 +74,13 @@ def run(options: argparse.Namespace, progress: OnProgress) -> Comparison:
         prior_probabilities=tuple(options.prior_probabilities),
     )
     network = load_network(options)
-    with executor_for(options) as executor:
-        return question.answer(network, progress, executor)
+    seconds = question.budget(network.graph).seconds
+    if seconds > _WORTH_SAYING and not options.scheduler:
+        print(f"occam: this will take {format_wait(seconds)}.", file=sys.stderr)
+    with output.executor_for(options) as executor:
+        comparison = question.answer(network, progress, executor)
+    output.write_report(options, lambda: question.report(network, comparison))
+    return comparison
 
 
 def _named_number(text: str) -> tuple[str, float]:

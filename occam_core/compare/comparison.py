@@ -118,7 +118,7 @@ class Comparison(Decision):
                 "candidates": {name: model_to_dict(m) for name, m in simulation.models.items()},
                 "loss": self.loss,
                 "match_edges": simulation.match_edges,
-                "draws": simulation.n_draws,
+                "draws": simulation.draws,
                 "seed": simulation.seed,
             }
         )

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from occam_core.compare.mixture import N_FITS, Mixtures, fit_mixtures
+from occam_core.compare.mixture import Mixtures, fit_mixtures
 from occam_core.compare.space import Axis, Columns
 from occam_core.kernel import kernel
 
@@ -51,28 +51,29 @@ class Density:
         """The log density of each observation: for each feature, a value or a range."""
         points, (start, stop) = _place(self.axes, self.draws), _cells(self.axes, low, high)
         is_range = np.column_stack([low[axis.feature] < high[axis.feature] for axis in self.axes])
-        # The last row takes every draw; each of the others, the half that one mixture saw.
-        shares = np.ones((N_FITS + 1, len(points)))
-        np.put_along_axis(shares[:-1], self.mixtures.unseen, 0, axis=1)
-        shares /= shares.sum(axis=1, keepdims=True)
+        seen = np.ones((len(self.mixtures.unseen), len(points)))
+        np.put_along_axis(seen, self.mixtures.unseen, 0, axis=1)
+        shares = seen / seen.sum(axis=1, keepdims=True)
 
         nearness = _nearness(points, start, stop)
         fitted = self.mixtures.mass(*_cells(self.own_axes, low, high))
-        fitted = np.vstack([fitted, fitted.mean(axis=0)])
         inside = nearness == 1
         is_crowded = (stop > start).all(axis=1) & (inside.sum(axis=1) >= _ENOUGH_TO_COUNT)
         counted = is_crowded | is_range.all(axis=1)
-        fitted[:, counted] = shares @ inside[counted].T
+        fitted[..., counted] = (shares @ inside[counted].T)[:, None]
 
         right = (1 - _SHARE_WRONG) * fitted
-        wrong = _SHARE_WRONG * (shares @ nearness.T) * _kernel_height(stop - start)
+        wrong = _SHARE_WRONG * (shares @ nearness.T)[:, None] * _kernel_height(stop - start)
         logs = np.log(right + wrong + np.finfo(float).tiny)
-        logs += ~is_range @ np.array([axis.log_unit() for axis in self.axes])
-        # An estimate from half of the draws strays from the whole's as that does from the truth.
-        errors = logs[:-1].std(axis=0, ddof=1)
+        # In the tails, a mean of fitted densities would follow whichever fit came out widest.
+        means = logs.mean(axis=(0, 1))
+        exact = (1 - _SHARE_WRONG) * inside.mean(axis=1) + wrong.mean(axis=(0, 1))
+        means[counted] = np.log(exact[counted] + np.finfo(float).tiny)
+        means += ~is_range @ np.array([axis.log_unit() for axis in self.axes])
         is_beyond = ((start > points.max(axis=0)) | (stop < points.min(axis=0))).any(axis=1)
-        kinds = np.where(is_beyond | (wrong[-1] > right[-1]), "outside", "estimate")
-        return list(map(Estimate, logs[-1].tolist(), errors.tolist(), kinds.tolist()))
+        is_outside = is_beyond | ((wrong > right).mean(axis=(0, 1)) > 0.5)
+        kinds = np.where(is_outside, "outside", "estimate")
+        return list(map(Estimate, means.tolist(), _error(logs).tolist(), kinds.tolist()))
 
     def p_value(self, low: Columns, high: Columns) -> float:
         """The share of the model's own graphs that are as unusual as one observation.
@@ -104,6 +105,18 @@ def fit_density(axes: Sequence[Axis], draws: Columns, seed: int) -> Density:
     mixtures = fit_mixtures(points, floor, rng)
     unseen = mixtures.log_density(points[mixtures.unseen])
     return Density(tuple(axes), own_axes, draws, mixtures, unseen)
+
+
+def _error(logs: np.ndarray) -> np.ndarray:
+    """The standard error of the mean of `logs`, which are (half, start, observation).
+
+    An estimate from half of the draws strays from the whole's as that does from the truth. The part
+    of the spread that comes from where EM started is averaged away.
+    """
+    n_halves, n_starts, _ = logs.shape
+    between = logs.mean(axis=1).var(axis=0, ddof=1)
+    from_starts = logs.var(axis=1, ddof=1).mean(axis=0) / n_starts
+    return np.sqrt(np.maximum(between - from_starts, between / 4) + between / n_halves)
 
 
 def _place(axes: Sequence[Axis], values: Columns) -> np.ndarray:

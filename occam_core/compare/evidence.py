@@ -1,11 +1,11 @@
 """Stage two: what the draws say about each model. Nothing here depends on weights or the loss."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from occam_core.compare.density import Density, Estimate, fit_density
+from occam_core.compare.density import Estimate, fit_density
 from occam_core.compare.losses import LOSSES, Target
 from occam_core.compare.simulation import Simulation
 from occam_core.compare.space import Axis, fit_axis, redundant_features
@@ -16,6 +16,7 @@ from occam_core.workers import map_in_order
 # A model fits unless fewer than this share of its own graphs are as unusual as the observation.
 # If one candidate is true, all are rejected no more often than that.
 FIT_LEVEL = 0.02
+_ENOUGH_FOR_ONE_FEATURE = 8000
 
 
 @dataclass(frozen=True)
@@ -83,18 +84,21 @@ class FeatureEvidence:
         return not any(model.fits for model in self.models.values())
 
 
-def weigh(simulation: Simulation, *, progress: OnProgress = ignore) -> FeatureEvidence:
-    """Fit each model's densities, and work out its expected losses under every loss."""
+def weigh(
+    simulation: Simulation, earlier: FeatureEvidence | None = None, *, progress: OnProgress = ignore
+) -> FeatureEvidence:
+    """Fit each model's densities, and work out its expected losses under every loss.
+
+    What new draws have not changed is taken from `earlier`, a shorter run of the same simulation.
+    """
     observation = simulation.observation
     features = tuple(name for name in FEATURES if name in observation.values)
     pooled = {name: simulation.pooled(name) for name in features}
     axes = {name: fit_axis(name, pooled[name]) for name in features}
     redundant = redundant_features(pooled, observation)
     # The box probability is exact when only the last axis is wide, so the widest go last.
-    joint = sorted(
-        (axes[name] for name in features if name not in redundant),
-        key=lambda axis: (observation.is_range(axis.feature), axis.cell_width),
-    )
+    widest_last = sorted(features, key=lambda f: (observation.is_range(f), axes[f].cell_width))
+    joint = tuple(axes[name] for name in widest_last if name not in redundant)
     targets = {
         name: Target(*observation.limits(name), np.sort(pooled[name]), axes[name].step)
         for name in features
@@ -102,28 +106,40 @@ def weigh(simulation: Simulation, *, progress: OnProgress = ignore) -> FeatureEv
     low = {name: np.array([target.low]) for name, target in targets.items()}
     high = {name: np.array([target.high]) for name, target in targets.items()}
 
-    def fit(name: str, on: Sequence[Axis]) -> Density:
-        return fit_density(on, simulation.features[name], simulation.streams[name])
+    def estimate(job: tuple[str, tuple[Axis, ...]]) -> tuple[Estimate, float]:
+        name, on = job
+        if not on:
+            return Estimate(0.0, 0.0, "estimate"), 1.0
+        used = slice(None if on == joint else _ENOUGH_FOR_ONE_FEATURE)
+        draws = {feature: values[used] for feature, values in simulation.features[name].items()}
+        density = fit_density(on, draws, simulation.streams[name])
+        return density.estimate(low, high)[0], density.p_value(low, high)
 
-    def weigh_model(name: str) -> ModelEvidence:
+    models = _unchanged(simulation, earlier)
+    fresh = [name for name in simulation.models if name not in models]
+    subsets = dict.fromkeys([joint, *((axis,) for axis in axes.values())])
+    jobs, results = [(name, on) for on in subsets for name in fresh], {}
+    for job, result in zip(jobs, map_in_order(estimate, jobs), strict=True):
+        results[job] = result
+        progress(Progress(len(results), len(jobs), "Weighing the evidence"))
+    for name in fresh:
         draws = simulation.features[name]
-        estimate, p_value = Estimate(0.0, 0.0, "estimate"), 1.0
-        if joint:
-            density = fit(name, joint)
-            estimate, p_value = density.estimate(low, high)[0], density.p_value(low, high)
-        return ModelEvidence(
-            estimate,
-            p_value,
-            {each: fit(name, [axes[each]]).estimate(low, high)[0] for each in features},
+        models[name] = ModelEvidence(
+            *results[name, joint],
+            {each: results[name, (axes[each],)][0] for each in features},
             {each: _position(draws[each], targets[each]) for each in features},
             {loss: _expected_losses(loss, draws, targets) for loss in LOSSES},
         )
+    in_order = {name: models[name] for name in simulation.models}
+    return FeatureEvidence(simulation, features, joint, redundant, in_order)
 
-    names, models = list(simulation.models), {}
-    for name, model in zip(names, map_in_order(weigh_model, names), strict=True):
-        models[name] = model
-        progress(Progress(len(models), len(names), "Weighing the evidence"))
-    return FeatureEvidence(simulation, features, tuple(joint), redundant, models)
+
+def _unchanged(simulation: Simulation, earlier: FeatureEvidence | None) -> dict[str, ModelEvidence]:
+    # The pooled draws set every model's scales.
+    if earlier is None or earlier.simulation.n_draws != simulation.n_draws:
+        return {}
+    had = earlier.simulation.draws
+    return {name: earlier.models[name] for name, n in simulation.draws.items() if n == had[name]}
 
 
 def _position(values: np.ndarray, target: Target) -> Position:

@@ -1,8 +1,8 @@
-"""Gaussian mixtures, each fitted to a random half of a model's draws.
+"""Gaussian mixtures, fitted to random halves of a model's draws, twice to each.
 
-Their mean is a smoother density than any one fit, their spread is its Monte Carlo error, and the
-halves left out say how unusual an observation is. All are fitted at once by EM written as matrix
-products, which scikit-learn's one-fit-a-call mixture cannot do within an interactive wait.
+Their mean is smoother than any one fit, their spread gives its Monte Carlo error, and the halves
+left out say how unusual an observation is. All are fitted at once, by EM written as matrix
+products: scikit-learn takes ten times as long over the same fits.
 """
 
 import math
@@ -12,9 +12,10 @@ import numpy as np
 
 from occam_core.kernel import kernel
 
-N_FITS = 8
+_N_HALVES = 8
+_N_STARTS = 2
 _ITERATIONS = 20
-_MOST_COMPONENTS = 16
+_MOST_COMPONENTS = 10
 _DRAWS_PER_PARAMETER = 6
 # Each covariance gets one pseudo-draw with this share of the model's variance.
 _PRIOR_VARIANCE = 0.1
@@ -22,7 +23,7 @@ _PRIOR_VARIANCE = 0.1
 
 @dataclass(frozen=True, eq=False)
 class Mixtures:
-    """Arrays with the leading axes (fit, component). `unseen[fit]` lists the draws left out."""
+    """Arrays with the leading axes (half, start, component). `unseen` is (half, draw left out)."""
 
     weights: np.ndarray
     means: np.ndarray
@@ -30,38 +31,38 @@ class Mixtures:
     unseen: np.ndarray
 
     def log_density(self, points: np.ndarray) -> np.ndarray:
-        """Each fit's log density at `points`: (point, axis), or (fit, point, axis)."""
+        """As (half, point), for `points` that are (point, axis) or (half, point, axis)."""
         terms = _coefficients(self.weights, self.means, self.covariances) @ _moments(points)
-        top = terms.max(axis=1)
-        return top + np.log(np.exp(terms - top[:, None]).sum(axis=1))
+        top = terms.max(axis=2)
+        return (top + np.log(np.exp(terms - top[:, :, None]).sum(axis=2))).mean(axis=1)
 
     def mass(self, low: np.ndarray, high: np.ndarray) -> np.ndarray:
-        """Each fit's probability of each box, as (fit, box); a density along axes of no width."""
+        """Each box's probability, as (half, start, box); a density along axes of no width."""
         return _box_mass(self.weights, self.means, self.covariances, low, high)
 
 
 def fit_mixtures(points: np.ndarray, floor: np.ndarray, rng: np.random.Generator) -> Mixtures:
-    """Fit `N_FITS` mixtures to `points` (draw, axis), no narrower than `floor` on any axis."""
+    """Fit the mixtures to `points` (draw, axis), no narrower than `floor` on any axis."""
     n_draws, n_axes = points.shape
-    order = rng.permuted(np.tile(np.arange(n_draws), (N_FITS, 1)), axis=1)
+    order = rng.permuted(np.tile(np.arange(n_draws), (_N_HALVES, 1)), axis=1)
     seen, unseen = np.array_split(order, 2, axis=1)
     moments = _moments(points[seen])
-    affordable = seen.shape[1] // (_DRAWS_PER_PARAMETER * moments.shape[1])
+    affordable = seen.shape[1] // (_DRAWS_PER_PARAMETER * moments.shape[-2])
     useful = min(n_axes + n_draws ** (1 / 3) / 2, _MOST_COMPONENTS)
     n_components = int(np.clip(affordable, 1, useful))
 
     variance = points.var(axis=0) + floor**2
-    means = points[seen[:, :n_components]]
-    weights = np.full(means.shape[:2], 1 / n_components)
+    means = points[seen[:, : _N_STARTS * n_components].reshape(_N_HALVES, _N_STARTS, -1)]
+    weights = np.full(means.shape[:-1], 1 / n_components)
     covariances = np.tile(np.diag(_PRIOR_VARIANCE * variance), (*weights.shape, 1, 1))
     rows, columns = np.triu_indices(n_axes + 1)
     sums = np.empty((*weights.shape, n_axes + 1, n_axes + 1))
     for _ in range(_ITERATIONS):
         shares = _coefficients(weights, means, covariances) @ moments
-        shares -= shares.max(axis=1, keepdims=True)
+        shares -= shares.max(axis=2, keepdims=True)
         # The cut keeps exp away from denormal numbers, which are a hundred times slower.
         np.exp(np.maximum(shares, -50, out=shares), out=shares)
-        shares /= shares.sum(axis=1, keepdims=True)
+        shares /= shares.sum(axis=2, keepdims=True)
         sums[..., rows, columns] = sums[..., columns, rows] = shares @ moments.mT
         counts = sums[..., :1, :1]
         weights = counts[..., 0, 0] / seen.shape[1]
@@ -73,10 +74,10 @@ def fit_mixtures(points: np.ndarray, floor: np.ndarray, rng: np.random.Generator
 
 
 def _moments(points: np.ndarray) -> np.ndarray:
-    """1, each x_i and each x_i x_j, as (…, moment, point): a log Gaussian is linear in them."""
+    """1, each x_i and each x_i x_j, as (…, 1, moment, point): a log Gaussian is linear in them."""
     padded = np.concatenate([np.ones_like(points[..., :1]), points], axis=-1).mT
     rows, columns = np.triu_indices(padded.shape[-2])
-    return np.ascontiguousarray(padded[..., rows, :] * padded[..., columns, :])
+    return np.ascontiguousarray(padded[..., rows, :] * padded[..., columns, :])[..., None, :, :]
 
 
 def _coefficients(weights: np.ndarray, means: np.ndarray, covariances: np.ndarray) -> np.ndarray:
@@ -102,30 +103,30 @@ def _box_mass(
 
     Exact for points, and for one interval after any points. O(axes³) for each component and box.
     """
-    n_fits, n_components, n_axes = means.shape
-    total = np.zeros((n_fits, len(low)))
+    n_axes = means.shape[-1]
+    total = np.zeros((len(weights), weights.shape[1], len(low)))
     mean, covariance = np.empty(n_axes), np.empty((n_axes, n_axes))
-    for fit in range(n_fits):
-        for part in range(n_components):
-            for box in range(len(low)):
-                for i in range(n_axes):
-                    mean[i] = means[fit, part, i]
-                    for j in range(i + 1):
-                        covariance[i, j] = covariances[fit, part, i, j]
-                mass = weights[fit, part]
-                for axis in range(n_axes):
-                    spread = math.sqrt(covariance[axis, axis])
-                    start = (low[box, axis] - mean[axis]) / spread
-                    share, shift, left = _truncate(start, (high[box, axis] - mean[axis]) / spread)
-                    mass *= share if high[box, axis] > low[box, axis] else share / spread
-                    if mass == 0:
-                        break
-                    for i in range(axis + 1, n_axes):
-                        slope = covariance[i, axis] / spread
-                        mean[i] += slope * shift
-                        for j in range(axis + 1, i + 1):
-                            covariance[i, j] -= slope * covariance[j, axis] / spread * (1 - left)
-                total[fit, box] += mass
+    for half, start, part in np.ndindex(weights.shape):
+        for box in range(len(low)):
+            for i in range(n_axes):
+                mean[i] = means[half, start, part, i]
+                for j in range(i + 1):
+                    covariance[i, j] = covariances[half, start, part, i, j]
+            mass = weights[half, start, part]
+            for axis in range(n_axes):
+                spread = math.sqrt(covariance[axis, axis])
+                share, shift, left = _truncate(
+                    (low[box, axis] - mean[axis]) / spread, (high[box, axis] - mean[axis]) / spread
+                )
+                mass *= share if high[box, axis] > low[box, axis] else share / spread
+                if mass == 0:
+                    break
+                for i in range(axis + 1, n_axes):
+                    slope = covariance[i, axis] / spread
+                    mean[i] += slope * shift
+                    for j in range(axis + 1, i + 1):
+                        covariance[i, j] -= slope * covariance[j, axis] / spread * (1 - left)
+            total[half, start, box] += mass
     return total
 
 

@@ -6,30 +6,25 @@ from collections.abc import Collection, Iterable, Mapping
 from concurrent.futures import Executor
 from dataclasses import replace
 
+from occam_core.compare.budget import FEWEST_DRAWS, plan_budget
 from occam_core.compare.comparison import Comparison, decide
 from occam_core.compare.evidence import FeatureEvidence, weigh
 from occam_core.compare.losses import LOSSES
 from occam_core.compare.observation import Observation, observe
 from occam_core.compare.preferences import Shares, feature_weights, model_priors
 from occam_core.compare.simulation import Simulation, plan_simulation, simulate
-from occam_core.errors import look_up, whole_number
+from occam_core.errors import look_up
 from occam_core.io.convert import GraphLike
 from occam_core.models.model import Model
-from occam_core.models.size import Nodes, Size
 from occam_core.progress import OnProgress, Progress, ignore
 
-DEFAULT_DRAWS = 2000
-FEWEST_DRAWS = 50
-MOST_DRAWS = 200_000
-# Nodes plus edges, over all of one model's draws: what it may take unless it is asked for more.
-_BUDGET = 30_000_000
-_FEWEST_BY_DEFAULT = 100
-_MOST_GROWTH = 8
+# Seconds of one core, past which a quarter of the draws gives a first answer to look at.
+_LONG = 3
 # The error of a log density that is small enough: less is asked of more features, up to a point.
 _STEADY_FOR_EACH_FEATURE = 0.04
 _STEADY = 0.15
 # Odds that are still in doubt with an error as small as this are a tie.
-_A_TIE = 0.04
+_A_TIE = 0.1
 
 
 def compare_models(
@@ -71,12 +66,12 @@ def compare_models(
         Draw every candidate with the network's own number of edges. By default it is on for the
         default models, and off when `models` is given.
     draws
-        Graphs to draw from each model at first: by default 2,000, and fewer for a large network.
+        Graphs to draw from each model at first: by default 2,000, and fewer where they are costly.
     seed, executor
         The same seed gives the same numbers on any `concurrent.futures.Executor`.
     max_draws
-        Draws are doubled up to this while Monte Carlo error could change the decision. By default
-        8 times `draws`, and less for a large network.
+        A model's draws are doubled, up to this, while Monte Carlo error leaves its density unsteady
+        or could change the decision. By default 32 times `draws`, and less where draws are costly.
     fitted
         The names of models that were fitted to this very network, to be marked as such.
 
@@ -114,46 +109,34 @@ def gather_evidence(
     max_draws: int | None = None,
     progress: OnProgress = ignore,
 ) -> FeatureEvidence:
-    """Simulate and weigh, doubling the draws for as long as the evidence is unsettled."""
-    observation = simulation.observation
-    affordable = _affordable(observation.n_nodes, observation.n_edges)
-    if draws is None:
-        draws = default_draws(observation.n_nodes, observation.n_edges)
-        draws = min(draws, whole_number(max_draws or draws, "max_draws", FEWEST_DRAWS))
-    draws = whole_number(draws, "draws", FEWEST_DRAWS, MOST_DRAWS)
-    if max_draws is None:
-        max_draws = max(draws, min(_MOST_GROWTH * draws, affordable, MOST_DRAWS))
-    max_draws = whole_number(max_draws, "max_draws", draws, MOST_DRAWS)
-
-    # Where the wait is long, a quarter of the draws gives a first answer to look at.
-    is_long = draws >= affordable / _MOST_GROWTH and draws >= 4 * FEWEST_DRAWS
-    target = draws // 4 if is_long else draws
+    """Simulate and weigh, doubling the draws of each model for as long as it is in doubt."""
+    models, features = simulation.models, simulation.observation.features
+    budget = plan_budget(models.values(), simulation.size, features, draws, max_draws)
+    first = max(budget.draws // 4, FEWEST_DRAWS) if budget.core_seconds > _LONG else budget.draws
+    targets, evidence = dict.fromkeys(models, first), None
     while True:
-        simulation = simulate(simulation, target, executor, progress=progress)
-        evidence = weigh(simulation, progress=progress)
-        if target >= draws and (2 * target > max_draws or _is_settled(evidence)):
+        simulation = simulate(simulation, targets, executor, progress=progress)
+        evidence = weigh(simulation, evidence, progress=progress)
+        if simulation.n_draws < budget.draws:
+            targets = dict.fromkeys(models, budget.draws)
+        else:
+            doubled = {name: 2 * simulation.draws[name] for name in _in_doubt(evidence)}
+            targets = {name: n for name, n in doubled.items() if n <= budget.max_draws}
+        if not targets:
             return evidence
         progress(Progress(0, 1, "Adding draws", evidence))
-        target = draws if target < draws else 2 * target
 
 
-def default_draws(n_nodes: Nodes, n_edges: int | None) -> int:
-    """The draws a model that are taken at first: 2,000, falling to 100 as the network grows."""
-    return max(min(DEFAULT_DRAWS, _affordable(n_nodes, n_edges) // 50 * 50), _FEWEST_BY_DEFAULT)
-
-
-def _affordable(n_nodes: Nodes, n_edges: int | None) -> int:
-    total = Size.of(n_nodes).n_nodes
-    return _BUDGET // (total + (5 * total if n_edges is None else n_edges))
-
-
-def _is_settled(evidence: FeatureEvidence) -> bool:
-    """Whether the densities are steady, and the winner is beyond error under each loss.
+def _in_doubt(evidence: FeatureEvidence) -> list[str]:
+    """The models whose density is unsteady, or whose lead under some loss is within its error.
 
     The caller's own weights and priors play no part, so that changing them changes no draw.
     """
     steady = min(_STEADY_FOR_EACH_FEATURE * len(evidence.axes), _STEADY)
-    if any(model.joint.error > steady for model in evidence.models.values()):
-        return False
-    leads = (decide(evidence, loss=loss).lead for loss in LOSSES)
-    return all(lead is None or lead.is_settled or lead.log_odds_error < _A_TIE for lead in leads)
+    doubted = {name for name, model in evidence.models.items() if model.joint.error > steady}
+    for lead in (decide(evidence, loss=loss).lead for loss in LOSSES):
+        if lead and not lead.is_settled and lead.log_odds_error > _A_TIE:
+            doubted |= {lead.first, lead.second}
+    streams = evidence.simulation.streams
+    # One model under two names stays one model.
+    return [name for name in streams if any(streams[name] == streams[each] for each in doubted)]

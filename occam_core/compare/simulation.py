@@ -11,9 +11,10 @@ import numpy as np
 
 from occam_core.compare.observation import Observation
 from occam_core.compare.space import Columns
-from occam_core.errors import InputError, look_up, whole_number
-from occam_core.models.model import Model
-from occam_core.models.table import DEFAULT_MODELS, MODELS, check_model, model_to_dict
+from occam_core.errors import InputError, look_up, name_list, whole_number
+from occam_core.models.model import Model, check_model
+from occam_core.models.size import Size
+from occam_core.models.table import DEFAULT_MODELS, MODELS, model_to_dict
 from occam_core.predictive.simulate import prior_predictive
 from occam_core.progress import OnProgress, Progress, ignore
 
@@ -39,7 +40,6 @@ class Simulation:
     fitted: tuple[str, ...]
     match_edges: bool
     seed: int
-    n_draws: int = 0
     features: Mapping[str, Columns] = field(default_factory=dict)
     parameters: Mapping[str, Columns] = field(default_factory=dict)
 
@@ -48,10 +48,29 @@ class Simulation:
         """Each model's own seed: a hash of the model and the run's, blind to names and order."""
         return {name: _stream(model, self.seed) for name, model in self.models.items()}
 
+    @property
+    def size(self) -> Size:
+        """The nodes of every simulated graph, and its edges if they are matched."""
+        n_edges = self.observation.n_edges if self.match_edges else None
+        return Size.of(self.observation.n_nodes, n_edges)
+
+    @property
+    def draws(self) -> dict[str, int]:
+        """How many draws each model has."""
+        return {
+            name: len(self.parameters.get(name, {}).get("mean_degree", ())) for name in self.models
+        }
+
+    @property
+    def n_draws(self) -> int:
+        """How many draws every model has."""
+        return min(self.draws.values())
+
     def pooled(self, feature: str) -> np.ndarray:
-        """The draws of every distinct model together."""
+        """The draws of every distinct model together, equally many from each."""
         names = {stream: name for name, stream in self.streams.items()}
-        return np.concatenate([self.features[names[each]][feature] for each in sorted(names)])
+        columns = [self.features[names[each]][feature] for each in sorted(names)]
+        return np.concatenate([column[: self.n_draws] for column in columns])
 
 
 def plan_simulation(
@@ -70,56 +89,61 @@ def plan_simulation(
         raise InputError("Matching the edges needs their number. Give it, or do not match them.")
     if models is None:
         models = {name: MODELS[name]() for name in DEFAULT_MODELS}
+    usable, skipped = usable_models(models, observation.two_mode)
+    fitted = tuple(name_list(fitted))
+    for name in fitted:
+        look_up(models, name, "model")
+    seed = whole_number(seed, "seed")
+    return Simulation(observation, tuple(models), usable, skipped, fitted, bool(match_edges), seed)
+
+
+def usable_models(
+    models: Mapping[str, Model], two_mode: bool
+) -> tuple[dict[str, Model], dict[str, str]]:
+    """The models that can draw networks of this mode; and the others, with the reason."""
     if not isinstance(models, Mapping) or not all(isinstance(name, str) for name in models):
         raise InputError(f"Give models by name, as in {{'ER': ErdosRenyi()}}, not {models!r}.")
     if not models:
         raise InputError("No model was chosen. Choose at least one.")
-    for name in fitted:
-        look_up(models, name, "model")
     reasons = {name: check_model(model).why_not_two_mode() for name, model in models.items()}
-    skipped = {name: why for name, why in reasons.items() if why and observation.two_mode}
+    skipped = {name: why for name, why in reasons.items() if why and two_mode}
     if len(skipped) == len(models):
         raise InputError("None of these models can draw a two-mode network. Add ER, SBM or BA.")
-    usable = {name: model for name, model in models.items() if name not in skipped}
-    seed = whole_number(seed, "seed")
-    return Simulation(
-        observation, tuple(models), usable, skipped, tuple(fitted), bool(match_edges), seed
-    )
+    return {name: model for name, model in models.items() if name not in skipped}, skipped
 
 
 def simulate(
     simulation: Simulation,
-    n_draws: int,
+    targets: Mapping[str, int],
     executor: Executor | None = None,
     *,
     progress: OnProgress = ignore,
 ) -> Simulation:
-    """Bring every model up to `n_draws`, keeping the draws that it has."""
-    observation, start = simulation.observation, simulation.n_draws
-    features: dict[str, Columns] = {}
-    parameters: dict[str, Columns] = {}
+    """Bring each model in `targets` up to that many draws, keeping those that it has."""
+    observation, had = simulation.observation, simulation.draws
+    features, parameters = dict(simulation.features), dict(simulation.parameters)
+    done, total = 0, sum(target - had[name] for name, target in targets.items())
 
     def relay(step: Progress) -> None:
-        share = (len(features) + step.done / (step.total or 1)) / len(simulation.models)
-        message = f"Simulating {n_draws:,} networks from each model"
-        progress(Progress(start + share * (n_draws - start), n_draws, message))
+        progress(Progress(done + step.done, total, f"Simulating {total:,} networks"))
 
-    for name, model in simulation.models.items():
+    for name, target in targets.items():
         draws = prior_predictive(
-            model,
+            simulation.models[name],
             observation.n_nodes,
-            observation.n_edges if simulation.match_edges else None,
+            simulation.size.n_edges,
             observation.features,
-            n_draws - start,
+            target - had[name],
             simulation.streams[name],
             executor,
-            start=start,
+            start=had[name],
             unobserved=observation.unobserved,
             progress=relay,
         )
-        features[name] = _extend(simulation.features.get(name, {}), draws.features)
-        parameters[name] = _extend(simulation.parameters.get(name, {}), draws.parameters)
-    return replace(simulation, n_draws=n_draws, features=features, parameters=parameters)
+        features[name] = _extend(features.get(name, {}), draws.features)
+        parameters[name] = _extend(parameters.get(name, {}), draws.parameters)
+        done += len(draws)
+    return replace(simulation, features=features, parameters=parameters)
 
 
 def _extend(old: Columns, new: Columns) -> Columns:

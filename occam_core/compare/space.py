@@ -17,7 +17,7 @@ from occam_core.features.table import FEATURES
 Columns = Mapping[str, np.ndarray]
 
 _ROUNDING = 1e-9
-_POWERS = np.linspace(0, 1, 6)
+_POWERS = np.linspace(0, 1, 21)
 
 
 @dataclass(frozen=True)

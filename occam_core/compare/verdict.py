@@ -60,8 +60,8 @@ def notes(
             )
         if evidence.axes and not lead.is_settled and math.isfinite(lead.log_odds):
             yield (
-                f"Their gap is within the Monte Carlo error of {simulation.n_draws:,} draws a "
-                "model. More draws, or other features, may separate them."
+                "Their gap is within Monte Carlo error. More draws, or other features, may "
+                "separate them."
             )
     for name, sources in evidence.redundant.items():
         if sources:
@@ -88,6 +88,24 @@ def way(pair: Pair) -> str:
     )
 
 
+def arithmetic_rule(pair: Pair) -> str:
+    """What the published rule, an arithmetic mean of loss ratios, makes of two models."""
+    ours = pair.first if pair.log_odds >= 0 else pair.second
+    outcome = "The two directions disagree, so that rule makes no choice"
+    if pair.arithmetic_choice:
+        outcome = f"Both directions choose {pair.arithmetic_choice}"
+    return (
+        "The published rule chooses a model when the arithmetic mean of its loss ratios is below "
+        f"its posterior odds. For {pair.first} over {pair.second} that mean is "
+        f"{with_error(math.log(pair.arithmetic_loss_ratio))}, against posterior odds of "
+        f"{with_error(pair.log_prior_odds + pair.log_bayes_factor)}; the other way round it is "
+        f"{with_error(math.log(pair.arithmetic_reversed))}, against "
+        f"{with_error(-pair.log_prior_odds - pair.log_bayes_factor)}. {outcome}. Occam's geometric "
+        f"mean is {with_error(pair.log_loss_ratio)}, gives one answer in both directions, and "
+        f"chooses {ours}."
+    )
+
+
 def with_error(log_factor: float, error: float = 0.0) -> str:
     """A factor and its standard error: "340 (± 8%)"."""
     if not math.isfinite(log_factor):
@@ -101,7 +119,7 @@ def relative_error(error: float) -> str:
 
 
 def join_words(words: Iterable[str]) -> str:
-    """ "a", "a and b", "a, b and c"."""
+    """A list in prose: a, b and c."""
     *others, last = words
     return f"{', '.join(others)} and {last}" if others else last
 

@@ -1,12 +1,15 @@
 """A comparison's tables, for the page and the report."""
 
 import math
+from collections.abc import Iterable
 
 import pandas as pd
 
+from occam_core.checks.parameters import ParameterPosterior
 from occam_core.compare.comparison import Comparison, FeatureScore
 from occam_core.compare.observation import Observation
 from occam_core.compare.verdict import with_error
+from occam_core.elicit.probability import Share
 from occam_core.features.describe import format_value
 from occam_core.features.table import FEATURES
 from occam_core.results import format_probability
@@ -14,7 +17,7 @@ from occam_core.results import format_probability
 
 def models_table(comparison: Comparison) -> pd.DataFrame:
     """A row for each model, best first. Ratios are to the best, with their standard errors."""
-    rows = []
+    rows, draws = [], comparison.evidence.simulation.draws
     for row in comparison.models:
         pair, is_best = comparison.pair(row.name, comparison.best), row.name == comparison.best
         factor = with_error(pair.log_bayes_factor, 0 if is_best else pair.log_bayes_factor_error)
@@ -26,7 +29,8 @@ def models_table(comparison: Comparison) -> pd.DataFrame:
                 "Probability": _share(row.probability, row.probability_error),
                 "Feature Bayes factor": factor + ", outside" * (row.kind == "outside"),
                 "Loss ratio": ratio,
-                "Fits?": f"{'Yes' if row.fits else 'No'} ({_p_value(comparison, row.p_value)})",
+                "Draws": f"{draws[row.name]:,}",
+                "Fits?": f"{'Yes' if row.fits else 'No'} ({_p_value(row.p_value, draws[row.name])})",
             }
         )
     return pd.DataFrame(rows)
@@ -55,6 +59,23 @@ def features_table(comparison: Comparison) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def posterior_table(posteriors: Iterable[ParameterPosterior]) -> pd.DataFrame:
+    """Each parameter's median and its interval of about 90%."""
+    rows = []
+    for each in posteriors:
+        low, high = each.interval()
+        rows.append(
+            {
+                "Parameter": each.label,
+                "Median": f"{each.median:.3g}",
+                "Interval": f"{low:.3g}" if low == high else f"{low:.3g} to {high:.3g}",
+                "Its probability": each.probability(low, high).headline,
+                "Nearest networks used": len(each.values),
+            }
+        )
+    return pd.DataFrame(rows)
+
+
 def observed_text(observation: Observation, feature: str) -> str:
     """A feature's observed value or range."""
     return " to ".join(
@@ -64,6 +85,10 @@ def observed_text(observation: Observation, feature: str) -> str:
 
 def _position(comparison: Comparison, score: FeatureScore) -> str:
     place = comparison.evidence.models[score.model].positions[score.feature]
+    simulation = comparison.evidence.simulation
+    if simulation.observation.is_range(score.feature):
+        draws = simulation.draws[score.model]
+        return f"in range: {Share(round(draws * (1 - place.below - place.above)), draws)}"
     if max(place.below, place.above) == 1:
         return f"{'above' if place.below else 'below'} every draw"
     shares = {
@@ -81,8 +106,7 @@ def _share(share: float, error: float) -> str:
     return format_probability(share) + (f" ± {100 * error:.1f}" if error >= 0.0005 else "")
 
 
-def _p_value(comparison: Comparison, p_value: float) -> str:
-    n_draws = comparison.evidence.simulation.n_draws
+def _p_value(p_value: float, n_draws: int) -> str:
     return f"p < 1 in {n_draws:,}" if p_value < 1 / n_draws else f"p = {p_value:.2g}"
 
 

@@ -4,14 +4,15 @@ from dataclasses import replace
 
 import streamlit as st
 
+from occam_core.compare.budget import FEWEST_DRAWS, MOST_DRAWS
 from occam_core.compare.observation import default_features
-from occam_core.compare.run import FEWEST_DRAWS, MOST_DRAWS
 from occam_core.features.table import FEATURES, features_for
 from occam_core.graph import Graph
 from occam_core.models.table import MODELS
 from occam_core.report.compare import CompareQuestion
 from occam_core.ui import state
 from occam_core.ui.compare.carry import use_priors
+from occam_core.ui.text import note
 
 
 def ask_models(asked: CompareQuestion) -> CompareQuestion:
@@ -42,18 +43,24 @@ def ask_models(asked: CompareQuestion) -> CompareQuestion:
 
 def ask_features(asked: CompareQuestion, graph: Graph) -> CompareQuestion:
     """The features to measure on the network. Only those that suit its mode are offered."""
-    two_mode = graph.sides is not None
+    two_mode = asked.is_two_mode(graph)
     offered, usual = features_for(two_mode), default_features(two_mode)
     suits = asked.features is not None and set(asked.features) <= set(offered)
-    chosen = st.multiselect(
-        "Features to reproduce",
-        offered,
-        asked.features if suits else usual,
-        format_func=lambda name: FEATURES[name].label,
-        key=state.key("compare-features", two_mode),
-        help="\n".join(f"- **{FEATURES[f].label}.** {FEATURES[f].explanation}" for f in offered),
-    )
-    return replace(asked, features=None if tuple(chosen) == usual else tuple(chosen))
+    with st.container(gap=None):
+        with st.popover("Features to reproduce", width="stretch"), st.container(width=560):
+            chosen = st.pills(
+                "Choose those that matter to your question",
+                offered,
+                selection_mode="multi",
+                default=asked.features if suits else usual,
+                format_func=lambda name: FEATURES[name].label,
+                key=state.key("compare-features", two_mode),
+                wrap=True,
+            )
+            for name in chosen:
+                st.caption(f"**{FEATURES[name].label}.** {FEATURES[name].explanation}")
+        note(", ".join(FEATURES[name].label for name in chosen))
+    return replace(asked, features=None if set(chosen) == set(usual) else tuple(chosen))
 
 
 def ask_simulation(asked: CompareQuestion) -> CompareQuestion:
@@ -79,4 +86,9 @@ def ask_simulation(asked: CompareQuestion) -> CompareQuestion:
         help="More are added by themselves while chance could change the decision.",
     )
     seed = st.number_input("Random seed", 0, value=asked.seed, key=state.key("compare-seed"))
-    return replace(asked, match_edges=None if matches == usual else matches, draws=draws, seed=seed)
+    return replace(
+        asked,
+        match_edges=None if matches == usual or not is_known else matches,
+        draws=draws,
+        seed=seed,
+    )

@@ -9,7 +9,7 @@ from occam_core.compare.verdict import ABOUT_FEATURES_ONLY, relative_error, with
 from occam_core.report.compare_tables import features_table, models_table
 from occam_core.ui.chart import show_chart
 from occam_core.ui.table import show_table
-from occam_core.ui.text import note
+from occam_core.ui.text import note, verdict
 
 _EXPLANATIONS = {
     "Score": "Probability ÷ expected loss, scaled to sum to 100%. The highest wins.",
@@ -20,16 +20,33 @@ _EXPLANATIONS = {
     "Fits?": "p is the share of the model's own networks that are as unusual as yours.",
     "Expected loss": "The mean cost of the gap between a simulated network's value and yours.",
 }
+_STEPS = {
+    "Prior odds": "How much likelier you thought the first model before seeing the network.",
+    "× Feature Bayes factor": "How much likelier your features are under the first model. "
+    + ABOUT_FEATURES_ONLY,
+    "÷ Loss ratio": "How far the first model misses your features, over how far the second does.",
+    "= Odds": "The ratio of the two scores. Above 1, the first model is chosen.",
+}
 
 
-def show_decision(comparison: Comparison) -> None:
+def show_verdict(comparison: Comparison, source: str | None, is_final: bool) -> None:
+    """What was compared, the answer, and what qualifies it. `source` is None for typed values."""
+    simulation = comparison.evidence.simulation
+    n_edges = simulation.observation.n_edges
+    edges = "" if n_edges is None else f", {n_edges:,} edges"
+    unfinished = "" if is_final else ". A first answer: more networks are being simulated."
+    note(f"{source or 'Typed values'}: {simulation.size}{edges}{unfinished}")
+    verdict(comparison.verdict, [" ".join(comparison.notes)])
+
+
+def show_scores(comparison: Comparison) -> None:
+    """Each model's score, and the way to the decision."""
     scores, way = st.columns([5, 6], gap="medium")
     with scores:
         show_chart(score_bars(comparison), "compare-scores")
     if comparison.lead:
         with way:
             show_way(comparison.lead)
-    show_chart(feature_histograms(comparison.evidence), "compare-features")
 
 
 def show_way(pair: Pair) -> None:
@@ -50,10 +67,13 @@ def show_way(pair: Pair) -> None:
                 delta_color="off",
                 delta_arrow="off",
                 width="content",
+                help=_STEPS[label],
             )
 
 
-def show_tables(comparison: Comparison) -> None:
+def show_features(comparison: Comparison) -> None:
+    """Where the network falls in each model, then the numbers."""
+    show_chart(feature_histograms(comparison.evidence), "compare-features")
     columns = {name: st.column_config.Column(help=text) for name, text in _EXPLANATIONS.items()}
     show_table(models_table(comparison), "compare-models", column_config=columns)
     st.markdown("**Each feature on its own**")
