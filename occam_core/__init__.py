@@ -51,6 +51,10 @@ _HOMES = {
     "Observation": "compare.observation",
     "compare_models": "compare.run",
     "decide": "compare.comparison",
+    "decision_sensitivity": "checks.sensitivity",
+    "model_posteriors": "checks.parameters",
+    "model_recovery": "checks.recovery",
+    "parameter_posterior": "checks.parameters",
 }
 
 __all__ = list(_HOMES)

@@ -24,3 +24,8 @@ EVOLUTION = (
     "Storn, R. and Price, K. (1997). Differential evolution: a simple and efficient heuristic for "
     "global optimization over continuous spaces. Journal of Global Optimization 11, 341–359."
 )
+SUMMARY_BAYES_FACTORS = (
+    "Robert, C. P., Cornuet, J.-M., Marin, J.-M. and Pillai, N. S. (2011). Lack of confidence in "
+    "approximate Bayesian computation model choice. Proceedings of the National Academy of "
+    "Sciences, 108(37), 15112–15117."
+)
