@@ -16,10 +16,16 @@ class Candidate:
         The digest of the network whose own values it was fitted to, if any. Comparing it on that
         network uses the data twice.
     fitted_ranges
-        The ranges that it was fitted to, if any.
+        The ranges that it was fitted to, if it has not been changed since.
     """
 
     name: str
     model: Model
     fitted_to: str | None = None
     fitted_ranges: tuple[Range, ...] = ()
+
+
+def glossed(name: str, model: Model) -> str:
+    """A prior's name with the gist of its family: BA (hubs)."""
+    gist = model.explanation.partition(":")[0].lower()
+    return name if gist in name.lower() else f"{name} ({gist})"

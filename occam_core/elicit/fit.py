@@ -11,9 +11,9 @@ from occam_core.elicit.search import Pool, search
 from occam_core.elicit.space import Space
 from occam_core.errors import InputError, look_up, whole_number
 from occam_core.features.table import check_features
-from occam_core.models.model import Model
+from occam_core.models.model import Model, check_model
 from occam_core.models.size import Nodes, Size
-from occam_core.models.table import DEFAULT_MODELS, MODELS, check_model, family_of
+from occam_core.models.table import DEFAULT_MODELS, MODELS, family_of
 from occam_core.predictive.draws import Draws
 from occam_core.predictive.simulate import prior_predictive
 from occam_core.progress import OnProgress, Progress, ignore
@@ -97,7 +97,7 @@ def fit_priors(
     alternatives = {}
     if suggest and not any(fit.feasible for fit in fits.values()):
         tried = {type(model) for model in models.values()}
-        others = {name: family() for name, family in MODELS.items() if family not in tried}
+        others = {n: f() for n, f in MODELS.items() if f not in tried and n not in models}
         found, _ = fitter.fit_each(others, explain=False)
         alternatives = {name: fit for name, fit in found.items() if fit.feasible}
     return PriorFits(fits, alternatives, skipped)
@@ -153,7 +153,7 @@ class _Fitter:
     def _fit(self, name: str, model: Model, explain: bool) -> PriorFit | None:
         space = Space.of(model, self.size, self.ranges)
         if not space.parameters:
-            return PriorFit(name, self.ranges, self._draw(model, CHECK_DRAWS, 0), {}, 1.0)
+            return PriorFit(name, model, self.ranges, self._draw(model, CHECK_DRAWS, 0), {}, 1.0)
         starts = count(_SEARCH_START, CHECK_DRAWS)
         pool = Pool(space, lambda prior, draws: self._draw(prior, draws, next(starts)))
         found = search(pool, self.ranges, self.seed)
@@ -162,7 +162,7 @@ class _Fitter:
         fitted, box = space.rounded(found.box)
         spans = {key: parameter.span for key, parameter in space.parameters.items()}
         check = self._draw(fitted, CHECK_DRAWS, 0)
-        fit = PriorFit(name, self.ranges, check, spans, float(space.share(box)))
+        fit = PriorFit(name, model, self.ranges, check, spans, float(space.share(box)))
         if fit.feasible or not explain:
             return fit
         return replace(fit, conflicts=self._conflicts(found.pool, fit.missed))

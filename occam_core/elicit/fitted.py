@@ -1,11 +1,13 @@
 """What a fit found, and how to say it."""
 
+import textwrap
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from occam_core.elicit.candidates import glossed
 from occam_core.elicit.probability import Share
 from occam_core.elicit.ranges import Range, feature_phrase, inside_all
 from occam_core.models.model import Model
@@ -24,6 +26,8 @@ class PriorFit:
 
     Attributes
     ----------
+    family
+        What the fit started from, with any parameters held fixed.
     check
         Draws of the fitted prior that played no part in the search.
     spans
@@ -38,6 +42,7 @@ class PriorFit:
     """
 
     name: str
+    family: Model
     ranges: tuple[Range, ...]
     check: Draws
     spans: Mapping[str, tuple[float, float]]
@@ -79,16 +84,12 @@ class PriorFit:
         return not self.missed
 
     @property
-    def prior_in_words(self) -> str:
-        parameters = self.model.parameters(self.n_nodes)
-        priors = self.model.priors(self.n_nodes).items()
-        return "; ".join(f"{parameters[name].label.lower()} {prior}" for name, prior in priors)
-
-    @property
     def verdict(self) -> str:
         """That the ranges are met; or which of them conflict, and how near the family gets."""
         if self.feasible:
-            return f"{self.name} meets every range, with {self.prior_in_words}."
+            return (
+                f"{self.name} meets every range, with {prior_in_words(self.model, self.n_nodes)}."
+            )
         named = [[feature_phrase(feature) for feature in group] for group in self.conflicts]
         alone = [group[0] for group in named if len(group) == 1]
         joint = [f"{group[0]} with {in_a_row(group[1:])}" for group in named if len(group) > 1]
@@ -137,6 +138,25 @@ class PriorFit:
         return "\n".join([*lines, "", table, "", repr(self.model), kept])
 
 
+def caveats(fits: Iterable[PriorFit]) -> list[str]:
+    """What not to read into several successful fits."""
+    able = [fit.name for fit in fits if fit.feasible]
+    if len(able) < 2:
+        return []
+    return [
+        f"{in_a_row(able)} were fitted to the same ranges, so their range Bayes factors are near 1 "
+        "by construction. What differs is how far each had to narrow."
+    ]
+
+
+def prior_in_words(model: Model, n_nodes: Nodes) -> str:
+    """Each parameter's prior; or the model as Python, if priors do not say all of it."""
+    parameters, priors = model.parameters(n_nodes), model.priors(n_nodes)
+    if not model_to_dict(model).keys() <= {"family", *priors}:
+        return textwrap.shorten(repr(model), 400)
+    return "; ".join(f"{parameters[name].label.lower()} {prior}" for name, prior in priors.items())
+
+
 def reaches(mass: float, item: Range) -> bool:
     """Whether `mass` is as much as the range asks for, within the tolerance."""
     return mass >= item.mass - min(TOLERANCE, item.mass / 4)
@@ -169,20 +189,25 @@ class PriorFits:
     skipped: Mapping[str, str]
 
     @property
+    def every(self) -> dict[str, PriorFit]:
+        """The fits asked for, then the alternatives."""
+        return {**self.fits, **self.alternatives}
+
+    @property
     def verdict(self) -> str:
-        able = [name for name, fit in self.fits.items() if fit.feasible]
-        unable = [name for name in self.fits if name not in able]
+        able = [glossed(name, fit.model) for name, fit in self.fits.items() if fit.feasible]
+        unable = [name for name, fit in self.fits.items() if not fit.feasible]
         if able:
             rest = f"; {in_a_row(unable)} cannot" if unable else ""
             return f"{in_a_row(able)} can meet your ranges{rest}."
-        others = [f"{name} ({fit.model.label})" for name, fit in self.alternatives.items()]
+        others = [glossed(name, fit.model) for name, fit in self.alternatives.items()]
         if others:
             return f"{in_a_row(unable)} cannot meet your ranges, but {in_a_row(others)} can."
         return "No family can meet your ranges. Widen one, or ask to be less sure of it."
 
     def to_dict(self) -> dict[str, Any]:
         """`model` is the broadest feasible prior, or None."""
-        able = [fit for fit in [*self.fits.values(), *self.alternatives.values()] if fit.feasible]
+        able = [fit for fit in self.every.values() if fit.feasible]
         best = max(able, key=lambda fit: fit.breadth, default=None)
         return {
             "verdict": self.verdict,
@@ -194,6 +219,6 @@ class PriorFits:
         }
 
     def __repr__(self) -> str:
-        fits = map(repr, [*self.fits.values(), *self.alternatives.values()])
+        fits = map(repr, self.every.values())
         skipped = [f"{name} is skipped. {reason}" for name, reason in self.skipped.items()]
-        return "\n\n\n".join([self.verdict, *fits, *skipped])
+        return "\n\n\n".join([self.verdict, *fits, *skipped, *caveats(self.every.values())])

@@ -9,6 +9,7 @@ import numpy as np
 
 from occam_core.errors import InputError, look_up
 from occam_core.features.table import FEATURES
+from occam_core.models.size import Nodes
 
 DEFAULT_MASS = 0.9
 
@@ -17,12 +18,16 @@ RangesLike = Mapping[str, tuple[float, float]] | Iterable["Range"]
 
 @dataclass(frozen=True)
 class Range:
-    """A share `mass` of networks have `feature` from `low` to `high`, both included."""
+    """A share `mass` of networks have `feature` from `low` to `high`, both included.
+
+    Features depend on size, so `n_nodes` may record the size that the range was stated for.
+    """
 
     feature: str
     low: float
     high: float
     mass: float = DEFAULT_MASS
+    n_nodes: Nodes | None = None
 
     def __post_init__(self) -> None:
         look_up(FEATURES, self.feature, "feature")

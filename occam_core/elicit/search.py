@@ -90,11 +90,12 @@ class _Judge:
         effective, masses, misses = self.estimate(boxes)
         error = np.sqrt(self.wanted * (1 - self.wanted) / np.maximum(effective, 1))
         short = np.maximum(np.minimum(self.wanted + error, 0.9999) - masses, 0)
-        # How far the draws miss by shows the way when none of them is in range.
-        shortfall = (short * (1 + 2 * misses)).sum(axis=1)
+        # How far the draws miss by shows the way when none of them is in range. The root
+        # prefers meeting some ranges in full to meeting all of them by halves.
+        shortfall = (np.sqrt(short) * (1 + 2 * misses)).sum(axis=1)
         shortfall += 3 * len(self.wanted) * np.maximum(1 - effective[:, 0] / self.least_draws, 0)
         entropy = np.log(self.space.share(boxes))
-        return np.where(shortfall > 0, _MISSING + shortfall - 1e-3 * entropy, -entropy)
+        return np.where(shortfall > 0, _MISSING + shortfall - 0.01 * entropy, -entropy)
 
 
 def _miss(item: Range, values: np.ndarray) -> np.ndarray:
@@ -119,7 +120,7 @@ def search(pool: Pool, ranges: Sequence[Range], seed: int, *, any_will_do: bool 
         effective, masses, _ = judge.estimate(box[None])
         is_met = cost < _MISSING
         # A box that is far from meeting the ranges need not be settled as finely.
-        is_steady = abs(cost - last_cost) < (0.12 if is_met else 0.003 + 0.04 * (cost - _MISSING))
+        is_steady = abs(cost - last_cost) < (0.12 if is_met else 0.01 + 0.02 * (cost - _MISSING))
         is_supported = effective.item() >= _LEAST_DRAWS[-1] * (2 if is_met else 1)
         if is_supported and ((is_steady and round_ >= 2) or (is_met and any_will_do)):
             break

@@ -36,6 +36,17 @@ def loosened(model: Model, n_nodes: Nodes) -> Model:
     return model.replace(**{n: p.between(*p.span) for n, p in parameters if n in in_use})
 
 
+def within_limits(model: Model, n_nodes: Nodes) -> Model:
+    """The model with its intervals cut to what networks of this size allow."""
+    changes = {}
+    for name, parameter in model.parameters(n_nodes).items():
+        prior = getattr(model, name)
+        if prior and prior.is_interval and prior.support[1] > parameter.limits[1]:
+            most = parameter.span[1]
+            changes[name] = parameter.between(min(prior.support[0], most), most)
+    return model.replace(**{n: p for n, p in changes.items() if n in movable(model, n_nodes)})
+
+
 def notches(parameter: Parameter) -> list[float]:
     """Sorted values across the parameter's span, about evenly spaced on its own scale."""
     low, high = parameter.span

@@ -8,14 +8,15 @@ from typing import Any
 
 import numpy as np
 
+from occam_core.elicit.candidates import glossed
 from occam_core.elicit.previews import DrawStore, grow_draws
 from occam_core.elicit.probability import RangeFactor, Share, range_factor
 from occam_core.elicit.ranges import Range, RangesLike, as_ranges, inside_all
 from occam_core.errors import InputError, look_up, name_list, whole_number
 from occam_core.features.table import check_features
-from occam_core.models.model import Model
+from occam_core.models.model import Model, check_model
 from occam_core.models.size import Nodes, Size
-from occam_core.models.table import DEFAULT_MODELS, MODELS, check_model, model_to_dict
+from occam_core.models.table import DEFAULT_MODELS, MODELS, model_to_dict
 from occam_core.predictive.draws import Draws
 from occam_core.predictive.simulate import MAX_DRAWS
 from occam_core.progress import OnProgress, Progress, ignore
@@ -73,15 +74,21 @@ class RangeEvidence:
         ranges = {1: "your range", 2: "both your ranges"}.get(len(self.ranges), "all your ranges")
         if share.hits == 0:
             return f"No draw meets {ranges}: for each prior the chance is {share.headline}."
-        meets = f"{share.headline} of its networks meet {ranges}"
+        leader = glossed(best, self.draws[best].model)
         if not others:
-            return f"Under {best}, {meets}."
-        factor = self.factor(best, others[0])
+            return f"Under {leader}, {share.headline} of networks meet {ranges}."
+        factor, rival = (
+            self.factor(best, others[0]),
+            glossed(others[0], self.draws[others[0]].model),
+        )
         if not factor.is_clear:
-            return f"{best} and {others[0]} cannot be told apart here. Under {best}, {meets}."
+            return (
+                f"{leader} and {rival} are too close to call: {share.headline} and "
+                f"{self.probability(others[0]).headline} of their networks meet {ranges}."
+            )
         return (
-            f"{best} suits your ranges best: {meets}, "
-            f"a Bayes factor of {factor.headline} over {others[0]}."
+            f"{leader} suits you best: {share.headline} of its networks meet {ranges}, "
+            f"a Bayes factor of {factor.headline} over {rival}."
         )
 
     @property

@@ -1,5 +1,6 @@
 """The question is the one source of truth: widgets show it and edit it, and edits can be undone."""
 
+import re
 from collections import deque
 from collections.abc import Callable
 from typing import Any
@@ -9,6 +10,7 @@ import streamlit as st
 from occam_core.errors import InputError
 from occam_core.report.priors import PriorsQuestion
 from occam_core.ui import state
+from occam_core.ui.text import literal
 
 _MOST_UNDONE = 100
 
@@ -36,12 +38,31 @@ def edit(make: Callable[..., PriorsQuestion], *arguments: Any) -> None:
         return
     if after != before:
         history().append(before)
-        state.remember(after)
+        _become(after)
 
 
 def undo() -> None:
     if history():
-        state.remember(history().pop())
+        _become(history().pop())
+
+
+def _become(after: PriorsQuestion) -> None:
+    """Make `after` the question. The priors that this changes leave their ghosts."""
+    before, models = asked().models(), after.models()
+    changed = {name: old for name, old in before.items() if models.get(name, old) != old}
+    if changed or after.n_nodes != asked().n_nodes:
+        memory()["ghosts"] = changed if after.n_nodes == asked().n_nodes else {}
+    state.remember(after)
+
+
+def button(label: str, make: Callable[..., PriorsQuestion], *arguments: Any, **style: Any) -> None:
+    """A button that edits the question."""
+    st.button(label, on_click=edit, args=(make, *arguments), **style)
+
+
+def shown_name(name: str) -> str:
+    """A prior's name for a label that takes Markdown."""
+    return name if re.fullmatch("[A-Za-z][A-Za-z0-9 ]*", name) else literal(name)
 
 
 def bound(

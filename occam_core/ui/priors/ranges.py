@@ -1,15 +1,22 @@
 """Which features are shown, and the typed range and certainty of each."""
 
-from dataclasses import replace
+import math
 from functools import partial
 
 import streamlit as st
 
 from occam_core.charts.histograms import Panel
+from occam_core.charts.network import thumbnails
+from occam_core.charts.priors import columns_for
+from occam_core.charts.theme import BLUE, RED
+from occam_core.elicit.pictures import low_and_high
 from occam_core.elicit.ranges import DEFAULT_MASS, Range, rounded_range
+from occam_core.features.describe import format_value
 from occam_core.features.table import FEATURES, features_for
 from occam_core.report.priors import PriorsQuestion
-from occam_core.ui.priors.editing import asked, bound, edit, memory
+from occam_core.ui.chart import show_chart
+from occam_core.ui.jobs import run_job
+from occam_core.ui.priors.editing import asked, bound, memory
 from occam_core.ui.text import note
 
 _CERTAINTIES = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
@@ -37,39 +44,63 @@ def with_dragged(question: PriorsQuestion, feature: str, low: float, high: float
     return question.with_range(rounded_range(feature, low, high, mass))
 
 
-def range_card(feature: str) -> None:
-    """One feature's range: from, to, and how sure."""
+def range_cards() -> None:
+    """A card for each feature, laid out as the histograms are."""
+    features = asked().features
+    width = columns_for(len(features))
+    for index, feature in enumerate(features):
+        if index % width == 0:
+            columns = st.columns(width, gap="medium")
+        with columns[index % width], st.container(gap="xxsmall"):
+            _meaning(feature)
+            _range_inputs(feature)
+            note(FEATURES[feature].explanation)
+
+
+def _meaning(feature: str) -> None:
+    """The feature's name, which opens pictures of a low and a high graph."""
+    popover = st.popover(
+        f"**{FEATURES[feature].label}**",
+        type="tertiary",
+        icon=":material/image:",
+        key=f"priors-meaning-{feature}",
+        on_change="rerun",
+    )
+    if not popover.open:
+        return
+    n_nodes = asked().n_nodes
+    with popover, st.container(width=460):
+        pair = run_job(
+            "priors-meaning", (feature, n_nodes), lambda _: low_and_high(feature, n_nodes)
+        )
+        if pair.value:
+            titles = [
+                f"{word}: {format_value(feature, picture.features[feature])}"
+                for word, picture in zip(["Low", "High"], pair.value, strict=True)
+            ]
+            graphs = [picture.graph for picture in pair.value]
+            show_chart(thumbnails(graphs, titles, [BLUE, RED], 2), f"low-and-high-{feature}")
+            note(f"Two networks of {graphs[0].n_nodes} nodes. {FEATURES[feature].explanation}")
+
+
+def _range_inputs(feature: str) -> None:
     current = asked().range_of(feature)
-    note(f"{FEATURES[feature].label}. {FEATURES[feature].explanation}")
-    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        for end, label in [("low", "From"), ("high", "To")]:
-            st.number_input(
-                label,
-                value=None,
-                format="%g",
-                placeholder="any",
-                **bound(
-                    f"{feature}-{end}",
-                    current and getattr(current, end),
-                    partial(_with_end, feature, end),
-                ),
-            )
-        mass = current.mass if current else DEFAULT_MASS
-        st.selectbox(
-            "How sure",
-            sorted({*_CERTAINTIES, mass}),
-            format_func=lambda share: f"{100 * share:g}%",
-            disabled=current is None,
-            **bound(f"{feature}-mass", mass, partial(_with_end, feature, "mass")),
-        )
-        st.button(
-            "Clear",
-            key=f"priors-clear-{feature}",
-            type="tertiary",
-            disabled=current is None,
-            on_click=edit,
-            args=(PriorsQuestion.without_range, feature),
-        )
+    mass = current.mass if current else DEFAULT_MASS
+    axis = _whole_axis(feature)
+    step = 10.0 ** math.floor(math.log10((axis.high - axis.low or 1) / 10))
+    step = max(step, 1.0) if FEATURES[feature].integer else step
+    low, high, sure = st.columns(3, gap="xsmall")
+    for column, end, label in [(low, "low", "From"), (high, "high", "To")]:
+        value = current and getattr(current, end)
+        options = bound(f"{feature}-{end}", value, partial(_with_end, feature, end))
+        column.number_input(label, value=None, step=step, format="%g", placeholder="any", **options)
+    sure.selectbox(
+        "How sure",
+        sorted({*_CERTAINTIES, mass}),
+        format_func=lambda share: f"{100 * share:g}%",
+        disabled=current is None,
+        **bound(f"{feature}-mass", mass, partial(_with_end, feature, "mass")),
+    )
 
 
 def _with_end(
@@ -79,14 +110,12 @@ def _with_end(
     if value is None:
         return question.without_range(feature)
     current = question.range_of(feature) or _whole_axis(feature)
-    width = current.high - current.low
-    if end == "low" and value > current.high:
-        current = rounded_range(feature, value, value + width, current.mass)
-        current = replace(current, high=max(current.high, value))
-    if end == "high" and value < current.low:
-        current = rounded_range(feature, value - width, value, current.mass)
-        current = replace(current, low=min(current.low, value))
-    return question.with_range(replace(current, **{end: value}))  # type: ignore[arg-type]
+    ends = {"low": current.low, "high": current.high, "mass": current.mass} | {end: value}
+    if ends["low"] > ends["high"]:
+        shift = value - getattr(current, end)
+        moved = rounded_range(feature, current.low + shift, current.high + shift)
+        ends |= {"high": max(moved.high, value)} if end == "low" else {"low": min(moved.low, value)}
+    return question.with_range(Range(feature, ends["low"], ends["high"], ends["mass"]))
 
 
 def _whole_axis(feature: str) -> Range:
