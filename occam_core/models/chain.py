@@ -22,7 +22,7 @@ MAX_CHAIN_NODES = 1000
 
 _LEVELS = 4096
 _PILOT_CHAINS = 64
-_MOST_PILOT_STEPS = 2**19
+_MOST_PILOT_STEPS = 2**18
 # The gap between two starts decays geometrically, so three times the steps that close it to within
 # the pilot's noise leave about a hundredth of that noise.
 _SAFETY = 3
@@ -101,13 +101,18 @@ def can_walk(base: Model, tilt: Tilt, size: Size) -> bool:
 
 
 def pilot_chain(base: Model, tilt: Tilt, size: Size, progress: OnProgress) -> Chain:
-    """A chain long enough that sparse, scattered starts and dense, clumped ones end up alike."""
-    keys = branch(draw_keys(0, 0, 2 * _PILOT_CHAINS), "pilot")
+    """A chain long enough that three kinds of start end up alike.
+
+    They are the base's own draws, its sparsest, and a clump as large as its densest. The first is
+    needed: toward triangles, both extremes can stick in a clustered state that it does not find.
+    """
+    keys = branch(draw_keys(0, 0, 3 * _PILOT_CHAINS), "pilot")
     chain = Chain(base, tilt, size, 0)
-    levels = np.repeat([0, _LEVELS - 1], _PILOT_CHAINS)
-    scattered = chain.starts(levels, keys)
-    clump = _clump(scattered.counts[-1], tilt, size.n_nodes)
-    starts = [scattered[index] for index in range(_PILOT_CHAINS)] + [clump] * _PILOT_CHAINS
+    spread = (np.arange(_PILOT_CHAINS) + 0.5) * _LEVELS / _PILOT_CHAINS
+    levels = np.append(spread, np.repeat([0, _LEVELS - 1], _PILOT_CHAINS)).astype(np.int64)
+    drawn = chain.starts(levels, keys)
+    clump = _clump(drawn.counts[-1], tilt, size.n_nodes)
+    starts = [drawn[index] for index in range(2 * _PILOT_CHAINS)] + [clump] * _PILOT_CHAINS
     steps = min(8 * (size.n_nodes + len(clump)), _MOST_PILOT_STEPS)
     while steps <= _MOST_PILOT_STEPS:
         ends = []
@@ -115,10 +120,11 @@ def pilot_chain(base: Model, tilt: Tilt, size: Size, progress: OnProgress) -> Ch
         for end in map_in_order(work, zip(keys, starts, levels, strict=True)):
             ends.append(end)
             progress(Progress(len(ends), len(keys), f"Checking chains of {steps:,} steps"))
-        sparse, dense = np.reshape(ends, (2, _PILOT_CHAINS, -1))
-        error = np.sqrt((sparse.var(axis=0) + dense.var(axis=0)) / (_PILOT_CHAINS - 1))
-        if (np.abs(sparse.mean(axis=0) - dense.mean(axis=0)) <= 3 * error + 1e-6).all():
-            _refuse_a_collapse(sparse[:, EDGES], size)
+        groups = np.reshape(ends, (3, _PILOT_CHAINS, -1))
+        means, variances = groups.mean(axis=1), groups.var(axis=1) / (_PILOT_CHAINS - 1)
+        errors = np.sqrt(variances + np.roll(variances, 1, axis=0))
+        if (np.abs(means - np.roll(means, 1, axis=0)) <= 3 * errors + 1e-6).all():
+            _refuse_a_collapse(groups[0, :, EDGES], size)
             return replace(chain, steps=_SAFETY * steps)
         steps *= 2
     raise InputError(

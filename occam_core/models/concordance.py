@@ -207,8 +207,8 @@ def _checked_strength(value: Any, what: str) -> float:
 def _check_listed(pairs: list[tuple[int, int, int]], size: Size) -> None:
     if pairs and len(size.unobserved):
         raise InputError(
-            "Listed edges cannot be drawn with unobserved pairs. Leave them out of the tilt, or use "
-            "the respondents alone."
+            "Listed edges cannot be drawn with unobserved pairs. Leave them out of the tilt, or "
+            "use the respondents alone."
         )
     for i, j, _ in pairs:
         if j >= size.n_nodes or (size.first_side and not i < size.first_side <= j):

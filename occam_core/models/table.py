@@ -10,6 +10,7 @@ from occam_core.models.concordance import Concordance
 from occam_core.models.degree_corrected import DegreeCorrectedBlockModel
 from occam_core.models.erdos_renyi import ErdosRenyi
 from occam_core.models.geometric import RandomGeometric
+from occam_core.models.graphon import Graphon
 from occam_core.models.holme_kim import HolmeKim
 from occam_core.models.model import Model, check_model
 from occam_core.models.prior import Prior
@@ -28,7 +29,7 @@ MODELS: dict[str, type[Model]] = {
 DEFAULT_MODELS = ("ER", "SBM", "BA")
 
 # These also are saved by name, but are built from another model or from a network.
-_SAVED = MODELS | {"Concordance": Concordance}
+_SAVED = MODELS | {"Concordance": Concordance, "Graphon": Graphon}
 FAMILIES_BY_ANY_NAME = _SAVED | {family.__name__: family for family in _SAVED.values()}
 
 

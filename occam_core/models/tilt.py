@@ -1,4 +1,4 @@
-"""The concordance functions of a tilted model at one size, and the weight that they give a graph."""
+"""The concordance functions of a tilted model at one size, and the weight they give a graph."""
 
 from __future__ import annotations
 
