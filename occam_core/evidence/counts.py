@@ -36,6 +36,16 @@ class BlockCounts:
         upper = (np.cumsum(cells).reshape(cells.shape) - 1) * cells
         return np.maximum(upper, upper.T)
 
+    def by_cell(self) -> tuple[np.ndarray, np.ndarray]:
+        """The edges and the pairs of each of `cells`."""
+        cells = self.cells
+        return self.edges[cells], self.pairs[cells]
+
+    def planted(self) -> tuple[np.ndarray, np.ndarray]:
+        """The edges and the pairs, each as (within blocks, between blocks)."""
+        edges, pairs = ([part.trace(), np.triu(part, 1).sum()] for part in (self.edges, self.pairs))
+        return np.array(edges), np.array(pairs)
+
 
 def total_counts(graph: Graph, *, self_loops: bool = False) -> tuple[int, int]:
     """The numbers of edges and of pairs that could have had an observed edge."""

@@ -128,7 +128,7 @@ def _interpolate(values: np.ndarray, x: float, taps: np.ndarray) -> float:
 
 @kernel
 def _integrate_factors(log_densities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Weights, and (mean, variance, entropy) in grid steps, by trapezoids outwards from each mode."""
+    """Weights, and (mean, variance, entropy) in grid steps, by trapezoids about each mode."""
     n_classes, n_points = log_densities.shape
     weights, moments = np.zeros((n_classes, n_points)), np.empty((3, n_classes))
     taps, highest = np.empty(_TAPS), n_points - 5.0

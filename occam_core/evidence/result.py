@@ -140,7 +140,8 @@ class Scores:
     """Every model's evidence, ranked best first, and what follows from it.
 
     `n_edges` and `n_pairs` count what was scored, self-loops included if they count. `priors` gives
-    each family's matched prior in words. In a partial result, `pending` names the rows to come.
+    each family's matched prior in words. `prior`, `self_loops`, `seed` and `n_blocks` repeat the
+    options. In a partial result, `pending` names the rows to come.
     """
 
     models: tuple[ModelScore, ...]
@@ -155,6 +156,7 @@ class Scores:
     prior: tuple[float, float]
     self_loops: bool
     seed: int
+    n_blocks: int | None = None
     pending: tuple[str, ...] = ()
 
     @property

@@ -91,7 +91,7 @@ def score_models(
         shuffles = whole_number(shuffles, "shuffles", 0, 10_000)
     known = known_groups(problem.graph, groups)
     plan = make_plan(problem, names, known, infer_blocks=infer_blocks, shuffles=shuffles)
-    run = _Run(problem, plan, progress)
+    run = _Run(problem, plan, n_blocks, progress)
     problem = replace(problem, progress=run.pulse)
     finder = BlockFinder(problem, n_blocks) if plan.inferred else None
 
@@ -129,6 +129,7 @@ class _Run:
 
     problem: Problem
     plan: Plan
+    n_blocks: int | None
     progress: OnProgress
     rows: dict[str, ModelScore] = field(default_factory=dict)
     shuffled: dict[str, list[float]] = field(default_factory=dict)
@@ -191,6 +192,7 @@ class _Run:
             prior=problem.prior,
             self_loops=problem.self_loops,
             seed=problem.seed,
+            n_blocks=self.n_blocks,
             pending=pending,
         )
 
@@ -260,4 +262,5 @@ def _row(problem: Problem, family: str, groups: str | None, blocks: Blocks, fit:
         flexibility=float(fit.log_likelihood - fit.log_evidence),
         blocks=blocks,
         draw=fit.draw,
+        headroom=4 * fit.error if fit.kind == "lower_bound" else 0.0,
     )

@@ -18,6 +18,9 @@ from occam_core.evidence.integrate import log_sum
 from occam_core.evidence.problem import Problem
 from occam_core.progress import Progress
 
+# The typical gap to annealed sampling, in nats; each model adds what it knows to be worse.
+MEAN_FIELD_ERROR = 0.05
+
 _MOST_SWEEPS = 60
 _SMALLEST = 0.02
 
@@ -128,32 +131,41 @@ def _better_variances(
 def _sum_one(
     evidence_at: Callable[[float], float], peak: float, step: float, scale: float, rough: bool
 ) -> tuple[float, float, float]:
-    """Walk outwards until the posterior has fallen, then interpolate: log sum, error, mean v."""
-    depth = 1.5 if rough else 4.0
+    """The log of the sum over one σ, its error, and the posterior mean of v."""
 
-    def height(place: int) -> float:
-        return evidence_at(place * step) - math.expm1(place * step) / scale / 2
+    def height(v: float) -> float:
+        return evidence_at(v) - math.expm1(v) / scale / 2
 
-    low = high = max(round(peak / step), 1)
-    while True:
-        floor = max(map(height, range(low, high + 1))) - depth
-        if low > 0 and height(low) > floor:
+    for _ in range(1 if rough else 3):
+        places, step = _walk(height, peak, step, depth=1.5 if rough else 4.0)
+        values = np.array([evidence_at(place * step) for place in places])
+        edges = np.linspace(max(places.start - 1, 0), places.stop, 60 * len(places))
+        middles = (edges[1:] + edges[:-1]) / 2
+        log_prior = _log_prior_masses(np.sqrt(np.expm1(edges * step) / scale))
+        terms, cruder = (_through(values, middles - places.start, n) + log_prior for n in (4, 3))
+        total = float(log_sum(terms))
+        error, peak = abs(total - log_sum(cruder)), step * np.exp(terms - total) @ middles
+        if error < MEAN_FIELD_ERROR:
+            break
+        step /= 2
+    return total, float(error), peak
+
+
+def _walk(
+    height: Callable[[float], float], start: float, step: float, depth: float
+) -> tuple[range, float]:
+    """The multiples of a step that reach `depth` below the top on both sides, and that step."""
+    low = high = max(round(start / step), 1)
+    while high - low <= 10:
+        floor = max(height(place * step) for place in range(low, high + 1)) - depth
+        if low > 0 and height(low * step) > floor:
             low -= 1
-        elif height(high) > floor or high - low < 2:
+        elif height(high * step) > floor or high - low < 2:
             high += 1
         else:
-            break
-        if high - low > 10:
-            best = max(range(low, high + 1), key=height)
-            return _sum_one(evidence_at, best * step, 2 * step, scale, rough)
-    places = np.arange(low, high + 1)
-    values = np.array([evidence_at(place * step) for place in places.tolist()])
-    edges = np.linspace(max(low - 1, 0), high + 1, 60 * len(places))
-    middles = (edges[1:] + edges[:-1]) / 2
-    log_prior = _log_prior_masses(np.sqrt(np.expm1(edges * step) / scale))
-    terms, cruder = (_through(values, middles - low, order) + log_prior for order in (4, 3))
-    total = float(log_sum(terms))
-    return total, abs(total - float(log_sum(cruder))), step * np.exp(terms - total) @ middles
+            return range(low, high + 1), step
+    best = max((place * step for place in range(low, high + 1)), key=height)
+    return _walk(height, best, 2 * step, depth)
 
 
 def _log_prior_masses(edges: np.ndarray) -> np.ndarray:

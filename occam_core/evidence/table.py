@@ -26,6 +26,8 @@ class Family:
         Its evidence for given labels. A model without groups takes `Problem.no_groups`.
     prior
         Its prior in words. {p} is Erdős–Rényi's, {x} that of √p and {pair} that of one pair.
+    method
+        How its evidence is computed, in a few words.
     without_groups
         The question that it answers with no groups, if any.
     max_blocks
@@ -41,6 +43,7 @@ class Family:
     summary: str
     fit: Callable[[Problem, np.ndarray], Fit]
     prior: str
+    method: str = "closed form"
     without_groups: Topic | None = None
     max_blocks: int = 0
     infers_blocks: bool = False
@@ -83,6 +86,7 @@ FAMILIES = {
         "Some blocks are more active than others; none prefers its own members.",
         fit_rank1,
         "p = x x′, with each block's x ~ {x}",
+        method="quadrature, or importance sampling above three blocks",
         max_blocks=500,
         infers_blocks=True,
         one_mode_only=_ONE_SPACE,
@@ -93,6 +97,7 @@ FAMILIES = {
         "Blocks differ in activity and lie along an arc; nearer ones are more often tied.",
         fit_rank2,
         "p = √(R R′) cos(θ − θ′), with each block's R ~ {p} and θ ~ Uniform(0, π/2)",
+        method="quadrature, or sequential Monte Carlo above two blocks",
         max_blocks=20,
         one_mode_only=_ONE_SPACE,
         cost=lambda n, k: 2e-3 if k == 2 else 4e-3 + 2e-4 * k**2,
@@ -119,6 +124,7 @@ FAMILIES = {
         fit_pooled,
         "each pair of blocks' p ~ Beta(s / (1 − μ), 1 + s / μ), with μ ~ {p} and "
         "1 / s ~ Exponential(mean 1/3)",
+        method="quadrature",
         max_blocks=2000,
         cost=lambda n, k: 2e-3 + 2e-4 * k,
     ),
@@ -128,6 +134,7 @@ FAMILIES = {
         fit_degree_corrected,
         "logit p = B + σ(ε + ε′), with each pair of blocks' expit(B) ~ {p}, each node's "
         "ε ~ Normal(0, 1) and σ ~ HalfNormal(1)",
+        method="mean field with a linear-response correction",
         without_groups="degrees",
         max_blocks=400,
         cost=lambda n, k: 5e-3 + 1e-6 * n + 6e-5 * k**2,
@@ -138,6 +145,7 @@ FAMILIES = {
         fit_rdpg,
         "p = x x′, with each node's logit x = m + σε, expit(m) ~ {x}, ε ~ Normal(0, 1) and "
         "σ ~ HalfNormal(1)",
+        method="mean field with a linear-response correction",
         without_groups="degrees",
         one_mode_only=_ONE_SPACE,
         cost=lambda n, k: 5e-3 + 1e-5 * n,

@@ -34,12 +34,14 @@ def decide(problem: Problem, explanations: Sequence[Explanation]) -> Verdict:
     if not others:
         sentence = f"Only {_phrase(winner)} was scored, so there is nothing to compare it with."
         return Verdict(sentence, winner.name, None, 0.0, SLIGHT, notes)
-    rival = others[0]
-    doubts = [row for row in others if _overlap(winner, row)]
-    if doubts and winner is best:
-        rival = doubts[0]
+    # A lower bound further down may be a closer rival than the runner-up.
+    rival = (
+        min(others, key=lambda row: _lead(winner, row) - row.headroom) if winner is best else best
+    )
+    lead = _lead(winner, rival) - rival.headroom
+    overlap = lead <= 0 and _lead(rival, winner) <= winner.headroom
+    word = TOO_CLOSE if overlap else strength(max(lead, 0))
     log_factor = winner.log_evidence - rival.log_evidence
-    word = TOO_CLOSE if rival in doubts else strength(max(_lead(winner, rival), 0))
     sentence = _sentence(problem, winner, rival, word)
     return Verdict(sentence, winner.name, rival.name, log_factor, word, notes)
 
@@ -80,10 +82,6 @@ def _lead(first: Explanation | ModelScore, second: Explanation | ModelScore) -> 
     return first.log_evidence - second.log_evidence - margin
 
 
-def _overlap(first: Explanation, second: Explanation) -> bool:
-    return _lead(first, second) <= second.headroom and _lead(second, first) <= first.headroom
-
-
 def _complexity(explanation: Explanation) -> tuple[int, int]:
     return list(TOPICS).index(explanation.topic), explanation.models[0].n_blocks or 0
 
@@ -100,39 +98,35 @@ def _phrase(explanation: Explanation) -> str:
 
 
 def _sentence(problem: Problem, winner: Explanation, rival: Explanation, word: str) -> str:
-    log_factor = winner.log_evidence - rival.log_evidence
-    factor, first, second = format_factor(abs(log_factor)), _phrase(winner), _phrase(rival)
-    if winner.topic == "pairs" or (rival.topic == "pairs" and log_factor < 0):
+    ahead, behind = sorted((winner, rival), key=lambda row: -row.log_evidence)
+    gap = ahead.log_evidence - behind.log_evidence
+    factor, first, second = format_factor(gap), _phrase(winner), _phrase(rival)
+    if ahead.topic == "pairs":
         (edges, pairs), (a, b) = problem.totals, problem.prior
-        lead = f"by a factor of {factor} over {second if winner.topic == 'pairs' else first}"
         return (
-            f"This network looks random: independent edges leads, {lead}, only because it amounts "
-            f"to Erdős–Rényi with p fixed at {a / (a + b):.3g}, and the density is "
-            f"{edges / pairs:.3g}."
+            f"Independent edges is ahead of {_phrase(behind)} by a factor of {factor}, but that is "
+            f"no sign of structure: it amounts to Erdős–Rényi with p fixed at {a / (a + b):.3g}, "
+            f"and the density happens to be {edges / pairs:.3g}."
         )
     if word == TOO_CLOSE:
-        cause = "is within the numerical error"
-        if rival.kind == "lower_bound" or winner.kind == "lower_bound":
-            cause = "rests on a lower bound"
+        cause = f"the factor of {factor} between them is within the numerical error"
+        if behind.kind == "lower_bound":
+            cause = f"the evidence for {_phrase(behind)} is only a lower bound, and could catch up"
         simpler = _phrase(min(winner, rival, key=_complexity))
-        return (
-            f"Too close to call between {first} and {second}: the factor of {factor} between them "
-            f"{cause}. The simpler explanation is {simpler}."
-        )
+        return f"Too close to call between {first} and {second}: {cause}. The simpler is {simpler}."
+    if rival.kind == "lower_bound" and rival is behind:
+        factor = f"about {format_factor(gap - rival.headroom)} or more"
+    elif ahead.kind == "lower_bound":
+        factor = f"at least {factor}"
     if word == SLIGHT:
-        ahead = "is ahead" if log_factor < 0 else "is behind"
         return (
-            f"The simplest explanation that holds up is {first}: the richer one, {second}, {ahead} "
-            f"by a factor of {factor}, which is only {SLIGHT} evidence."
-        )
-    hedge = ""
-    if "lower_bound" in (winner.kind, rival.kind):
-        hedge = {(True, False): "at least ", (False, True): "at most "}.get(
-            (winner.kind == "lower_bound", rival.kind == "lower_bound"), "about "
+            f"The simplest explanation that holds up is {first}: {second} is "
+            f"{'ahead' if rival is ahead else 'behind'} by a factor of {factor}, which is only "
+            f"{SLIGHT} evidence."
         )
     return (
-        f"The best explanation is {first}: the evidence favours it over {second} by a factor of "
-        f"{hedge}{factor}, which is {word}."
+        f"The best explanation is {first}: it is favoured over {second} by a factor of {factor}, "
+        f"which is {word} evidence."
     )
 
 

@@ -20,16 +20,13 @@ def fit_er(problem: Problem, labels: np.ndarray) -> Fit:
 def fit_planted(problem: Problem, labels: np.ndarray) -> Fit:
     """One edge probability within blocks, and one between them."""
     counts = problem.counts(labels)
-    within = np.array([counts.edges.trace(), counts.pairs.trace()])
-    edges, pairs = np.column_stack([within, problem.totals - within])
-    return _fit_shared(edges, pairs, 1 - np.eye(counts.n_blocks, dtype=int), problem.prior)
+    return _fit_shared(*counts.planted(), 1 - np.eye(counts.n_blocks, dtype=int), problem.prior)
 
 
 def fit_sbm(problem: Problem, labels: np.ndarray) -> Fit:
     """An edge probability for each pair of blocks."""
     counts = problem.counts(labels)
-    cells = counts.cells
-    return _fit_shared(counts.edges[cells], counts.pairs[cells], counts.numbers, problem.prior)
+    return _fit_shared(*counts.by_cell(), counts.numbers, problem.prior)
 
 
 def fit_ie(problem: Problem, labels: np.ndarray) -> Fit:
@@ -45,8 +42,7 @@ def fit_ie(problem: Problem, labels: np.ndarray) -> Fit:
 
 def sbm_evidence(counts: BlockCounts, prior: tuple[float, float]) -> float:
     """The log evidence of the block model, given its counts."""
-    cells = counts.cells
-    return beta_evidence(counts.edges[cells], counts.pairs[cells], prior)
+    return beta_evidence(*counts.by_cell(), prior)
 
 
 def beta_evidence(edges: ArrayLike, pairs: ArrayLike, prior: tuple[float, float]) -> float:

@@ -20,8 +20,11 @@ from occam_core.evidence.factors import (
     normal_factors,
 )
 from occam_core.evidence.problem import Fit, Problem
-from occam_core.evidence.spreads import State, sum_over_spreads
+from occam_core.evidence.spreads import MEAN_FIELD_ERROR, State, sum_over_spreads
 from occam_core.kernel import kernel
+
+# Measured against annealed sampling. Blocks of a few nodes are the worst.
+_ERROR_PER_BLOCK = 0.04
 
 
 def fit_degree_corrected(problem: Problem, labels: np.ndarray) -> Fit:
@@ -41,6 +44,7 @@ def fit_degree_corrected(problem: Problem, labels: np.ndarray) -> Fit:
         numbers=model.numbers,
         are_odds=True,
     )
+    error = math.hypot(error, MEAN_FIELD_ERROR + _ERROR_PER_BLOCK * (model.n_blocks - 1))
     return Fit(log_evidence, error, "estimate", at_means.log_likelihood, draw)
 
 
@@ -58,7 +62,7 @@ class _Model:
         self.problem, self.spacing = problem, grid_spacing(problem.totals[0])
         self.classes = classes = node_classes(problem, labels, problem.graph.unobserved)
         self.n_blocks, self.numbers = counts.n_blocks, counts.numbers
-        self.edges, self.pairs = counts.edges[counts.cells], counts.pairs[counts.cells]
+        self.edges, self.pairs = counts.by_cell()
         self.ends = np.nonzero(counts.cells)
         n_classes, n_blocks = len(classes.sizes), counts.n_blocks
         self.by_block = sparse.csr_array((classes.sizes, (classes.blocks, np.arange(n_classes))))

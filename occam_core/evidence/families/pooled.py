@@ -25,7 +25,7 @@ _MEAN_VARIANCE = 1 / 3
 def fit_pooled(problem: Problem, labels: np.ndarray) -> Fit:
     counts = problem.counts(labels)
     integral = _integrate(counts, problem.prior, problem.rough)
-    edges, pairs = counts.edges[counts.cells], counts.pairs[counts.cells]
+    edges, pairs = counts.by_cell()
     a, b = shapes(integral.points.mean(axis=0))
     fit = log_likelihood(edges, pairs, (a + edges) / (a + b + pairs))
     draw = partial(_draw, integral.points, edges, pairs, counts.numbers)
@@ -53,7 +53,7 @@ def log_hyperprior(points: np.ndarray, prior: tuple[float, float]) -> np.ndarray
 
 
 def _integrate(counts: BlockCounts, prior: tuple[float, float], rough: bool) -> Integral:
-    edges, pairs = counts.edges[counts.cells], counts.pairs[counts.cells]
+    edges, pairs = counts.by_cell()
     # Small blocks repeat the same few counts, so each distinct count is computed once.
     tallies = [np.unique(part, return_counts=True) for part in (edges, pairs - edges, pairs)]
 

@@ -10,7 +10,6 @@ import numpy as np
 from scipy.special import betaincinv, betaln, expit, ndtr
 
 from occam_core.evidence.counts import BlockCounts
-from occam_core.evidence.families.closed import log_likelihood
 from occam_core.evidence.integrate import Integral, importance, quadrature, student_points
 from occam_core.evidence.matching import position_prior
 from occam_core.evidence.problem import Chances, Fit, Problem
@@ -22,8 +21,8 @@ _KNOTS = np.linspace(-4.5, 4.5, 46)
 def fit_rank1(problem: Problem, labels: np.ndarray) -> Fit:
     counts = problem.counts(labels)
     mode, integral = _integrate(counts, problem.prior, problem.seed, problem.rough)
-    x, cells = expit(mode), counts.cells
-    fit = log_likelihood(counts.edges[cells], counts.pairs[cells], np.outer(x, x)[cells])
+    degrees, absent = rank1_terms(counts)
+    fit = log_kernel(mode[None], degrees, 0.0, absent).item()
     return Fit(integral.log_value, integral.error, "estimate", fit, partial(_draw, integral.points))
 
 
@@ -32,13 +31,17 @@ def rank1_evidence(counts: BlockCounts, prior: tuple[float, float]) -> float:
     return _integrate(counts, prior, seed=0, rough=True)[1].log_value
 
 
+def rank1_terms(counts: BlockCounts) -> tuple[np.ndarray, np.ndarray]:
+    """The likelihood's powers: each block's total degree, and each two blocks' absent edges."""
+    return counts.edges.sum(axis=0) + counts.edges.diagonal(), counts.pairs - counts.edges
+
+
 def _integrate(
     counts: BlockCounts, prior: tuple[float, float], seed: int, rough: bool
 ) -> tuple[np.ndarray, Integral]:
     a, b = position_prior(prior)
-    powers = counts.edges.sum(axis=0) + counts.edges.diagonal() + a
-    absent = counts.pairs - counts.edges
-    constant = counts.n_blocks * betaln(a, b)
+    degrees, absent = rank1_terms(counts)
+    powers, constant = degrees + a, counts.n_blocks * betaln(a, b)
 
     def log_density(points: np.ndarray) -> np.ndarray:
         return log_kernel(points, powers, b, absent) - constant

@@ -29,9 +29,8 @@ def fit_rank2(problem: Problem, labels: np.ndarray) -> Fit:
     log_evidence, error, points = (_two_blocks if counts.n_blocks == 2 else _anneal)(
         problem, counts
     )
-    cells = counts.cells
     fit = max(
-        log_likelihood(counts.edges[cells], counts.pairs[cells], _chances(point)[cells])
+        log_likelihood(*counts.by_cell(), _chances(point)[counts.cells])
         for point in points[:: len(points) // 32]
     )
     kind: Kind = "estimate" if error < _TRUSTED_ERROR else "lower_bound"

@@ -21,7 +21,7 @@ from occam_core.evidence.factors import (
 from occam_core.evidence.families.rank import find_mode, log_kernel, rank1_evidence
 from occam_core.evidence.matching import position_prior
 from occam_core.evidence.problem import Fit, Problem
-from occam_core.evidence.spreads import State, sum_over_spreads
+from occam_core.evidence.spreads import MEAN_FIELD_ERROR, State, sum_over_spreads
 
 
 def fit_rdpg(problem: Problem, labels: np.ndarray) -> Fit:
@@ -43,7 +43,10 @@ def fit_rdpg(problem: Problem, labels: np.ndarray) -> Fit:
         are_odds=False,
     )
     fit = model.settle(points, state.centres[0], spreads).log_likelihood
-    return Fit(log_evidence, error, "estimate", fit, draw)
+    # Against annealed sampling, the pairwise term made up about two thirds of what was missing.
+    pairwise = model.pairwise_response(factors)
+    error = math.hypot(error, MEAN_FIELD_ERROR + pairwise / 2)
+    return Fit(log_evidence + pairwise, error, "estimate", fit, draw)
 
 
 class _Model:
@@ -80,8 +83,8 @@ class _Model:
         for _ in range(3):
             slope = sizes @ ((factors.means - centre) / spreads**2) + a - (a + b) * expit(centre)
             centre += slope / (precision + (a + b) * expit(centre) * expit(-centre))
-        partners = sizes @ weights - self.classes.excluded @ weights / sizes[:, None]
-        absent = (weights.T * sizes) @ partners / 2 + np.diag((sizes * self.unlooped) @ weights)
+        partners, absent = self._absent(weights)
+        absent += np.diag((sizes * self.unlooped) @ weights)
         present = (sizes * self.classes.degrees) @ weights
 
         def log_likelihood(shift: float) -> float:
@@ -109,6 +112,12 @@ class _Model:
         )
         return State(factors, log_likelihoods, centres, np.zeros(0), fit, log_evidence)
 
+    def _absent(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Over the absent edges: the weight of each class's partners, and of both ends."""
+        sizes = self.classes.sizes
+        partners = sizes @ weights - self.classes.excluded @ weights / sizes[:, None]
+        return partners, (weights.T * sizes) @ partners / 2
+
     def _response(
         self, factors: Factors, centre: float, spreads: np.ndarray, absent: np.ndarray
     ) -> float:
@@ -117,9 +126,8 @@ class _Model:
         With ψ = arcsin, that has the right mean curvature for pairs of like nodes, sparse or dense.
         """
         sizes, weights, grid = self.classes.sizes, factors.weights, factors.grid
-        x, rest = expit(grid), expit(-grid)
-        psi, slopes = np.arcsin(x), weights @ (x * np.sqrt(rest / (1 + x)))
-        mixed = np.outer(x * rest, x * rest) / _gaps(grid) ** 2
+        mixed, slopes = _curvatures(grid)
+        psi, slopes = np.arcsin(expit(grid)), weights @ slopes
         coupling = max(2 * np.vdot(absent, mixed), 0.0) / (sizes @ slopes) ** 2
         pull = coupling * max(sizes @ (weights @ psi**2 - (weights @ psi) ** 2), 0.0)
         carried = sizes @ (slopes * factors.variances / spreads**2)
@@ -127,6 +135,18 @@ class _Model:
         curvature += coupling * carried**2 / (1 + pull)
         curvature += sum(self.shapes) * expit(centre) * expit(-centre)
         return (math.log(2 * math.pi / curvature) + pull - math.log1p(pull)) / 2
+
+    def pairwise_response(self, factors: Factors) -> float:
+        """What `_response` leaves out, to second order (Thouless, Anderson and Palmer, 1977).
+
+        It matters in dense graphs, where each of the few absent edges couples its ends strongly.
+        """
+        sizes, weights = self.classes.sizes, factors.weights
+        mixed, slopes = _curvatures(factors.grid)
+        coupling = 2 * np.vdot(self._absent(weights)[1], mixed) / (sizes @ weights @ slopes) ** 2
+        loose = weights * factors.variances[:, None]
+        everything = np.vdot(self._absent(loose)[1], mixed**2) / 2
+        return max(everything - (coupling * (sizes @ loose @ slopes**2)) ** 2 / 4, 0.0)
 
 
 _PROBES = np.array([-0.002, 0.0, 0.002])
@@ -136,3 +156,9 @@ def _gaps(logits: np.ndarray) -> np.ndarray:
     """1 − x x′ for each two logits, without cancellation."""
     rest = expit(-logits)
     return rest[:, None] + np.outer(expit(logits), rest)
+
+
+def _curvatures(logits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The mixed second derivative of −ln(1 − x x′), and the slope of arcsin x, both by logit."""
+    x, rest = expit(logits), expit(-logits)
+    return np.outer(x * rest, x * rest) / _gaps(logits) ** 2, x * np.sqrt(rest / (1 + x))
