@@ -5,16 +5,38 @@ import sys
 import threading
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, Literal, TypeVar, cast
 
 import numba
+from numba.core import event
 from numba.extending import is_jitted
 from platformdirs import user_cache_path
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_CACHE = Path(getattr(numba.config, "CACHE_DIR", "") or user_cache_path("occam"))
+CACHE = Path(getattr(numba.config, "CACHE_DIR", "") or user_cache_path("occam"))
 _config_lock = threading.Lock()
+
+
+class _Compilations(event.Listener):
+    """Counts the compilations under way; loading from the cache is not one."""
+
+    running = 0
+
+    def on_start(self, _: event.Event) -> None:
+        self.running += 1
+
+    def on_end(self, _: event.Event) -> None:
+        self.running -= 1
+
+
+_compilations = _Compilations()
+event.register("numba:compile", _compilations)
+COMPILING = "Compiling, on first use only"
+
+
+def is_compiling() -> bool:
+    return _compilations.running > 0
 
 
 def kernel(function: F) -> F:
@@ -30,7 +52,7 @@ def inline(function: F) -> F:
     return _compile(function, inline="always")
 
 
-def _compile(function: F, inline: str) -> F:
+def _compile(function: F, inline: Literal["never", "always"]) -> F:
     # Numba notices a change in a kernel's own file only. Naming the folder after the other files
     # that it calls covers the rest, and the user's cache folder works from a read-only install.
     digest = hashlib.blake2b(digest_size=8)
@@ -38,7 +60,7 @@ def _compile(function: F, inline: str) -> F:
         digest.update(Path(str(sys.modules[name].__file__)).read_bytes())
     with _config_lock:
         settings = vars(numba.config)
-        previous, settings["CACHE_DIR"] = settings["CACHE_DIR"], str(_CACHE / digest.hexdigest())
+        previous, settings["CACHE_DIR"] = settings["CACHE_DIR"], str(CACHE / digest.hexdigest())
         try:
             compile_ = numba.njit(cache=True, nogil=True, error_model="numpy", inline=inline)
             return cast(F, compile_(function))

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
+from occam_core.kernel import COMPILING, is_compiling
 from occam_core.progress import OnProgress, Progress
 
 
@@ -15,7 +16,7 @@ def progress_bar() -> Iterator[OnProgress]:
     with tqdm(total=1, disable=None, leave=False, delay=0.5, miniters=0, bar_format=layout) as bar:
 
         def show(progress: Progress) -> None:
-            bar.set_description_str(progress.message, refresh=False)
+            bar.set_description_str(COMPILING if is_compiling() else progress.message, False)
             bar.update(min(progress.done / (progress.total or 1), 1) - bar.n)
 
         yield show

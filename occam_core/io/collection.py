@@ -85,7 +85,9 @@ def gather(
         notes.append(f"Node tables that were not used: {some([table.name for table in spare])}.")
     stems = Counter(network.stem.lower() for network in networks)
     if twins := [network.name for network in networks if stems[network.stem.lower()] > 1]:
-        notes.append(f"Each of these files counts, though they may repeat a network: {some(twins)}.")
+        notes.append(
+            f"Each of these files counts, though they may repeat a network: {some(twins)}."
+        )
     members = tuple(Member(network, own.get(network, common)) for network in networks)
     return Collection(members, subjects[0] if subjects else None, tuple(notes))
 
@@ -127,7 +129,8 @@ def _zipped_networks(source: Source) -> list[Source]:
     except (BadZipFile, InputError):
         return []
     names = _in_natural_order(archive.namelist())
-    top = os.path.commonprefix(names).rpartition("/")[0]
+    tops = {name.partition("/")[0] for name in names}
+    top = tops.pop() if len(tops) == 1 else ""
     members = [
         Source(name.removeprefix(top + "/"), partial(read_member, archive, name)) for name in names
     ]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import platform
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -34,6 +34,28 @@ class Report:
     methods: str
     references: tuple[str, ...]
     script: str
+
+
+def combine(title: str, reports: Sequence[Report]) -> Report:
+    """Several reports as one, led by the first one's verdict."""
+    first, *others = reports
+    later = (line for each in others for line in (f"{each.title}: {each.verdict}", *each.notes))
+    return Report(
+        title=title,
+        verdict=first.verdict,
+        notes=(*first.notes, *later),
+        network=next((each.network for each in reports if each.network), None),
+        figures={name: item for each in reports for name, item in each.figures.items()},
+        tables={name: item for each in reports for name, item in each.tables.items()},
+        settings={
+            f"{each.title}: {name}": item
+            for each in reports
+            for name, item in each.settings.items()
+        },
+        methods="\n\n".join(each.methods for each in reports),
+        references=tuple(sorted({item for each in reports for item in each.references})),
+        script="\n\n".join(each.script for each in reports),
+    )
 
 
 def to_html(report: Report) -> str:

@@ -7,6 +7,8 @@ import streamlit as st
 
 from occam_core.errors import InputError
 from occam_core.ui.component import asset
+from occam_core.ui.reload import keep_over_reloads
+from occam_core.ui.study import study_menu
 from occam_core.ui.text import show_error
 
 
@@ -20,3 +22,5 @@ def around_page() -> Iterator[None]:
         yield
     except InputError as error:
         show_error(error)
+    study_menu()
+    keep_over_reloads()

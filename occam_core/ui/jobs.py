@@ -11,6 +11,7 @@ from typing import Generic, TypeVar
 import streamlit as st
 
 from occam_core.errors import InputError
+from occam_core.kernel import COMPILING, is_compiling
 from occam_core.progress import OnProgress, Progress
 from occam_core.ui import state
 from occam_core.ui.text import note, show_error
@@ -111,7 +112,9 @@ def _show_unfinished(slot: str, job: _Job[Value]) -> Outcome[Value]:
     if job.cancelled:
         with st.container(horizontal=True, vertical_alignment="center"):
             note("Cancelled." if partial is None else "Cancelled: these results are incomplete.")
-            st.button("Run again", key=f"again-{slot}", on_click=_jobs().pop, args=(slot, None))
+            if st.button("Run again", key=f"again-{slot}"):
+                del _jobs()[slot]
+                st.rerun()
     else:
         with st.container(key=f"occam-running-{slot}"):
             _watch(slot, job, partial, time.monotonic())
@@ -128,6 +131,6 @@ def _watch(slot: str, job: _Job, shown: object, since: float) -> None:
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         with st.container(gap="xsmall"):
-            note(latest.message)
+            note(COMPILING if is_compiling() else latest.message)
             st.progress(min(1.0, latest.done / (latest.total or 1)))
         st.button("Cancel", key=f"cancel-{slot}", on_click=job.cancel)

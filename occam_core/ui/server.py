@@ -10,6 +10,8 @@ from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.routing import Route
 
+from occam_core.ui.warm_up import warm_up_in_background
+
 _PLOTLY_VERSION = version("plotly")
 
 
@@ -29,4 +31,5 @@ def routes() -> list[Route]:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
+    warm_up_in_background()
     yield

@@ -19,7 +19,7 @@ BROWSER_FLAGS = [
     "--no-first-run",
 ]
 # The first page to need a kernel waits for it to compile.
-PATIENCE_MS = 240_000
+PATIENCE_MS = 1000 * int(os.environ.get("OCCAM_PATIENCE", "150"))
 
 
 def pytest_collection_modifyitems(items):
