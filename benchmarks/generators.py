@@ -11,19 +11,31 @@ from typing import Any
 
 import igraph as ig
 import networkit as nk
+import networkx as nx
 import numpy as np
 import rustworkx as rx
 
-from benchmarks.timing import Call, Row, Table, race, ratio_table
+from benchmarks.timing import (
+    Call,
+    Row,
+    Table,
+    race,
+    ratio_table,
+)
 from occam_core.batch import Batch
 from occam_core.models.barabasi_albert import BarabasiAlbert
 from occam_core.models.block_model import BlockModel
+from occam_core.models.degree_corrected import DegreeCorrectedBlockModel
 from occam_core.models.erdos_renyi import ErdosRenyi
+from occam_core.models.geometric import RandomGeometric
+from occam_core.models.holme_kim import HolmeKim
 from occam_core.models.model import Model
+from occam_core.models.watts_strogatz import WattsStrogatz
 from occam_core.predictive.simulate import sample_batch
 
 SIZES = ((100, 6), (1000, 10), (10_000, 10))
-_BLOCKS, _MIXING = 4, 0.2
+_EDGE_COUNTS = ("ecount", "num_edges", "numberOfEdges", "number_of_edges")
+_BLOCKS, _MIXING, _REWIRING, _SPREAD = 4, 0.2, 0.1, 0.7
 
 
 def run() -> Iterator[Table]:
@@ -69,12 +81,41 @@ def _rows(n: int, degree: int) -> Iterator[Row]:
         rustworkx=lambda: rx.barabasi_albert_graph(n, m),
         NetworKit=nk.generators.BarabasiAlbertGenerator(m, n).generate,
     )
+    yield row(
+        "WS",
+        WattsStrogatz(degree, _REWIRING),
+        igraph=lambda: ig.Graph.Watts_Strogatz(1, n, m, _REWIRING / 2),
+        NetworKit=nk.generators.WattsStrogatzGenerator(n, m, _REWIRING).generate,
+    )
+    yield row(
+        "HK",
+        HolmeKim(degree, 3, 0.5),
+        networkx=lambda: nx.powerlaw_cluster_graph(n, m, 0.5),
+    )
+    radius = math.sqrt(p / math.pi)
+    yield row(
+        "RGG",
+        RandomGeometric(degree),
+        igraph=lambda: ig.Graph.GRG(n, radius, torus=True),
+        rustworkx=lambda: rx.random_geometric_graph(n, radius),
+    )
+    # No peer has blocks with activities; these draw one block, from activities drawn beforehand.
+    activity = np.random.default_rng(0).lognormal(0, _SPREAD, n)
+    degrees = (activity * degree / activity.mean()).tolist()
+    yield row(
+        "DCSBM, one block",
+        DegreeCorrectedBlockModel(1, degree, degree_spread=_SPREAD),
+        igraph=lambda: ig.Graph.Chung_Lu(degrees, loops=False, variant="nr"),
+        NetworKit=nk.generators.ChungLuGenerator([round(d) for d in degrees]).generate,
+    )
 
 
 def _row(
     n: int, name: str, model: Model, n_edges: int | None = None, target: float = 2, **peers: Call
 ) -> Row:
     draws = math.ceil(100_000 / n)
+    for peer in peers.values():
+        peer()
     ours = partial(sample_batch, model, n, n_edges, draws)
     return race(f"{name}, {n:,} nodes", ours, peers, per_call=draws, same=_as_dense, target=target)
 
@@ -82,6 +123,3 @@ def _row(
 def _as_dense(batch: Batch, graph: Any) -> bool:
     count = next(filter(None, (getattr(graph, name, None) for name in _EDGE_COUNTS)))()
     return math.isclose(count, len(batch.indices) / 2 / len(batch), rel_tol=0.3)
-
-
-_EDGE_COUNTS = ("ecount", "num_edges", "numberOfEdges")

@@ -6,6 +6,7 @@ import base64
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -61,7 +62,7 @@ class Cells:
     def strip_starts(self) -> np.ndarray:
         """Each strip's first node, and then the number of nodes."""
         cuts = offsets_of(self.block_sizes)
-        starts = [np.arange(a, b, CELL_NODES) for a, b in zip(cuts, cuts[1:], strict=False)]
+        starts = [np.arange(a, b, CELL_NODES) for a, b in pairwise(cuts)]
         return np.concatenate([*starts, cuts[-1:]])
 
     @cached_property

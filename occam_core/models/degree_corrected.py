@@ -61,7 +61,8 @@ class DegreeCorrectedBlockModel(BlockModel):
         counts, edges = tiles.count(keys, totals)
         normals = ndtri(uniforms_per_node(keys, n, "activity"))
         activities = np.exp(values["degree_spread"][:, None] * normals)
-        workspace = new_set(int(counts.max())), np.empty(n + 1), np.empty((2, n + 1), np.int64)
+        table = new_set(n * n, int(counts.max()))
+        workspace = table, np.empty(n + 1), np.empty((2, n + 1), np.int64)
         _place_by_activity(
             keys, tiles.offsets, tiles.bounds, counts, activities, edges.ends, *workspace
         )

@@ -220,7 +220,7 @@ def _weight_by_counts(cells: Cells) -> float:
 
 
 def _weight_by_degrees(graph: Graph, blocks: np.ndarray) -> float:
-    """The weight w at which w² × the degrees' variance within blocks, plus chance, is that variance.
+    """The w at which w² × the degrees' variance within blocks, plus chance, is that variance.
 
     Counts alone would halve the hubs of a large sparse network, whose cells are nearly all 0 or 1.
     """

@@ -6,7 +6,7 @@ import numpy as np
 
 from occam_core.kernel import kernel
 from occam_core.models.edges import Edges, offsets_of
-from occam_core.models.pair_set import add, clear, contains, new_set
+from occam_core.models.pair_set import contains
 from occam_core.models.size import Size
 from occam_core.streams import branch, uniform_at
 
@@ -50,18 +50,9 @@ def hide(edges: Edges, keys: np.ndarray, size: Size) -> Edges:
     most = size.n_pairs if size.n_edges is None else size.n_edges
     if not len(size.unobserved) and edges.counts.max() <= most:
         return edges
-    hidden = size.unobserved[:, 0].astype(np.int64) * size.n_nodes + size.unobserved[:, 1]
-    labels = np.empty(size.n_nodes, np.uint32)
-    counts = _hide(
-        branch(keys, "hiding"),
-        edges.offsets,
-        edges.ends,
-        size.first_side,
-        hidden,
-        new_set(len(hidden)),
-        labels,
-        most,
-    )
+    labels, shuffle = np.empty(size.n_nodes, np.uint32), len(size.unobserved) > 0
+    graphs = branch(keys, "hiding"), edges.offsets, edges.ends
+    counts = _hide(*graphs, size.first_side, shuffle, *size.hidden_set, labels, most)
     return Edges(edges.ends[: counts.sum()], offsets_of(counts))
 
 
@@ -71,23 +62,21 @@ def _hide(
     offsets: np.ndarray,
     ends: np.ndarray,
     first_side: int,
-    hidden: np.ndarray,
+    shuffle: bool,
     table: np.ndarray,
+    layout: int,
     labels: np.ndarray,
     most: int,
 ) -> np.ndarray:
     """Pack the kept edges to the front of `ends`, and count them; a reservoir does the thinning."""
     n = len(labels)
-    layout = clear(table, n * n, len(hidden))
-    for code in hidden:
-        add(table, layout, code)
     counts = np.empty(len(keys), np.int64)
     first = 0
     for graph in range(len(keys)):
         key, seen = keys[graph], 0
         for node in range(n):
             start = first_side if node >= first_side else 0
-            other = start + int(uniform_at(key, node) * (node - start + 1)) if len(hidden) else node
+            other = start + int(uniform_at(key, node) * (node - start + 1)) if shuffle else node
             labels[node] = labels[other]
             labels[other] = node
         for edge in range(offsets[graph], offsets[graph + 1]):

@@ -73,6 +73,11 @@ class Model:
         """The digest of the network that the model was built from, if any."""
         return None
 
+    def glossed(self, name: str) -> str:
+        """`name` with the gist of this model, for a verdict: "BA (hubs)"."""
+        gist = self.explanation.partition(":")[0].lower()
+        return name if gist == name.lower() else f"{name} ({gist})"
+
     def replace(self, **changes: Any) -> Self:
         """A copy with these parameters changed."""
         for name in changes:

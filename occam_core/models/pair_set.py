@@ -8,10 +8,24 @@ from occam_core.streams import Whole
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
+def new_set(limit: int, most_members: int) -> np.ndarray:
+    """Storage for up to `most_members` numbers below `limit`. Call `clear` before each use."""
+    return np.empty(min(limit // 64 + 1, 4 * most_members + 8), np.uint64)
+
+
+def set_of(numbers: np.ndarray, limit: int) -> tuple[np.ndarray, int]:
+    """The table and layout of a set that holds `numbers`."""
+    table = new_set(limit, len(numbers))
+    layout = clear(table, limit, len(numbers))
+    if len(numbers):
+        _add_all(table, layout, numbers)
+    return table, layout
+
+
 @kernel
-def new_set(most_members: int) -> np.ndarray:
-    """Storage for any set of up to `most_members`. Call `clear` before each use."""
-    return np.empty(4 * most_members + 8, np.uint64)
+def _add_all(table: np.ndarray, layout: int, numbers: np.ndarray) -> None:
+    for number in numbers:
+        add(table, layout, number)
 
 
 @kernel

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from occam_core.errors import InputError, whole_number
 from occam_core.graph import Graph
+from occam_core.models.pair_set import set_of
 
 MAX_NODES = 1_000_000
 MAX_EDGES = 20_000_000
@@ -72,6 +74,11 @@ class Size:
     def n_edges_before_hiding(self) -> float:
         """The edges that a whole graph needs, on average, to show `n_edges` of them."""
         return (self.n_edges or 0) * self.n_pairs / max(self.n_pairs - len(self.unobserved), 1)
+
+    @cached_property
+    def hidden_set(self) -> tuple[np.ndarray, int]:
+        """The unobserved pairs for kernels: a set of i × `n_nodes` + j."""
+        return set_of(self.unobserved @ np.array([self.n_nodes, 1]), self.n_nodes**2)
 
     def __str__(self) -> str:
         return "{:,} × {:,} nodes".format(*self.sides) if self.sides else f"{self.n_nodes:,} nodes"

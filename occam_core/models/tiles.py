@@ -44,7 +44,7 @@ class Tiles:
         """Independent edges, conditioned on each graph's total if `totals` is given."""
         counts, edges = self.count(keys, totals)
         most = int(counts.max(initial=0))
-        workspace = new_set(most), np.empty(most, np.int64)
+        workspace = new_set(int(pairs_in(self.bounds).max()), most), np.empty(most, np.int64)
         _place_evenly(keys, self.offsets, self.bounds, counts, *workspace, edges.ends.reshape(-1))
         return edges
 

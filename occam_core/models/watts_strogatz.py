@@ -54,7 +54,7 @@ class WattsStrogatz(Model):
     ) -> Edges:
         counts = whole_edges(values, size, totals)
         edges = Edges.empty(counts)
-        workspace = new_set(int(counts.max())), np.empty(size.n_nodes, np.int64)
+        workspace = new_set(size.n_nodes**2, int(counts.max())), np.empty(size.n_nodes, np.int64)
         _rewire_rings(keys, values["rewiring"], edges.offsets, edges.ends, *workspace)
         return edges
 
