@@ -11,10 +11,12 @@ from pathlib import Path
 
 # Each is a module of this folder whose `run()` yields tables.
 SUITES = {
+    "reading": "edge lists, beside networkx and igraph",
     "generators": "one graph from each model, beside the peers",
     "panel": "a draw and five features, beside the peers",
     "features": "each feature from 20 to 100,000 nodes, beside the peers",
     "shapes": "each feature on rings, trees, lattices, fragments, hubs and dense graphs",
+    "interfaces": "features from a networkx graph, and from a cold command line",
     "growth": "time and peak memory at ten times the size, and on two cores",
     "blocks": "finding blocks, beside graph-tool where it is installed",
 }

@@ -37,11 +37,5 @@ def weight_histogram(graph: Graph, threshold: float) -> go.Figure:
     if is_log:
         powers = range(int(np.floor(low)), int(np.ceil(high)) + 1, 1 + int(high - low) // 8)
         axis |= {"tickvals": list(powers), "ticktext": [f"{10.0**power:g}" for power in powers]}
-    return figure(
-        traces,
-        height=230,
-        barmode="stack",
-        bargap=0.05,
-        xaxis=axis,
-        yaxis={"title": {"text": "Ties"}},
-    )
+    counts = {"title": {"text": "Ties"}}
+    return figure(traces, height=250, barmode="stack", bargap=0.05, xaxis=axis, yaxis=counts)

@@ -10,10 +10,12 @@ from occam_core.io.archives import gunzip, open_zip, unzip
 from occam_core.io.files import File
 from occam_core.io.nodes import add_node_cells, add_node_table
 from occam_core.io.options import ReadOptions
-from occam_core.io.readers.arrays import read_matlab, read_matrix_market, read_npy, read_npz
+from occam_core.io.readers.arrays import read_npy, read_npz
 from occam_core.io.readers.delimited import read_konect, read_sif, read_table
 from occam_core.io.readers.excel import read_excel
 from occam_core.io.readers.gml import read_gml
+from occam_core.io.readers.matlab import read_matlab
+from occam_core.io.readers.matrix_market import read_matrix_market
 from occam_core.io.readers.node_link import read_node_link
 from occam_core.io.readers.pajek import read_pajek
 from occam_core.io.readers.ucinet import read_ucinet

@@ -47,9 +47,9 @@ class ReadOptions:
         "matrix",
         "neighbours",
     )
-    header: bool | None = _option(bool, "First row holds names", "the first row names the columns")
+    header: bool | None = _option(bool, "Names in first row", "the first row names the columns")
     labels: bool | None = _option(
-        bool, "First column holds names", "a matrix's first column names its rows"
+        bool, "Names in first column", "a matrix's first column names its rows"
     )
     source: str | None = _option(str, "One end", "the column of one end, by name or number from 1")
     target: str | None = _option(str, "The other end", "the column of the other end")
@@ -59,7 +59,7 @@ class ReadOptions:
     )
     node_id: str | None = _option(str, "Match nodes by", "the node table's column of ids")
     two_mode: bool | None = _option(
-        bool, "Two kinds of node", "ties join two kinds of node, such as rows and columns"
+        bool, "Two-mode", "ties join two kinds of node, such as rows and columns"
     )
     sides: str | None = _option(str, "Sides", "the node attribute that gives the two sides")
     directions: str = _option(

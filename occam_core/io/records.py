@@ -121,7 +121,11 @@ class Records:
             {name: attribute_column([*map(values.get, nodes)]) for name, values in columns.items()},
             order="fixed" if self._declared else "none",
         ).noting(*remarks)
-        return ties.labelled([plain_text(str(labels.get(n, ""))).strip() for n in nodes]) if is_name else ties
+        return (
+            ties.labelled([plain_text(str(labels.get(n, ""))).strip() for n in nodes])
+            if is_name
+            else ties
+        )
 
     def _weights(self, options: ReadOptions) -> tuple[np.ndarray | None, list[str | Guess]]:
         columns = self._edge_values

@@ -103,9 +103,29 @@ def test_a_square_matrix_with_other_names_across_the_top_is_two_mode(load):
     assert load(text, two_mode=False).graph.n_nodes == 3
 
 
+@pytest.mark.parametrize(
+    "names", [("007", "7", "1e3"), ("NA", "x", "#c"), ("source", "target", "w")]
+)
+def test_names_that_look_like_other_things_still_label_a_matrix(load, names):
+    graph = load(",{0},{1},{2}\n{0},0,1,1\n{1},1,0,0\n{2},1,0,0\n".format(*names)).graph
+    assert (graph.names, graph.n_edges) == (names, 2)
+
+
+def test_a_column_of_remarks_beside_a_matrix_is_left_out(load, ties):
+    assert (
+        ties(load(NAMED["whole"].replace("\n", ",seen\n").replace("seen", "remark", 1))) == WEIGHTS
+    )
+
+
 def test_columns_that_are_some_of_the_rows_are_matched_by_name(load, ties):
     graph = load(",c,a\na,1,0\nb,0,2\nc,1,0\nd,3,0\n").graph
     assert (ties(graph), graph.sides) == ({"a-c": 1, "a-b": 2, "c-d": 3}, None)
+
+
+def test_people_with_a_column_but_no_row_can_be_taken_as_not_answering(load):
+    text = ",a,b,c\na,0,1,1\nb,1,0,0\n"
+    assert load(text).graph.n_pairs == 3
+    assert load(text, blanks="unobserved").graph.unobserved.tolist() == [[0, 2], [1, 2]]
 
 
 def test_empty_rows_in_a_sheet_that_writes_its_zeros_are_unobserved(load):

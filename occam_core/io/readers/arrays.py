@@ -1,10 +1,7 @@
-"""Matrices saved by programs: NumPy, SciPy, MATLAB and Matrix Market. Nothing is unpickled."""
+"""Arrays saved by NumPy and SciPy. Nothing is unpickled."""
 
 import io
 import math
-import re
-import struct
-import zlib
 from dataclasses import replace
 from typing import Any
 
@@ -25,7 +22,7 @@ _SPARSE_PARTS = {"format", "shape", "data"}
 
 def read_npy(file: File, options: ReadOptions) -> Ties:
     """One NumPy array."""
-    return _variable_ties({"array": _load_npy(file.data)}, replace(options, variable=None))
+    return variable_ties({"array": _load_npy(file.data)}, replace(options, variable=None))
 
 
 def _load_npy(data: bytes) -> np.ndarray:
@@ -61,7 +58,7 @@ def read_npz(file: File, options: ReadOptions) -> Ties:
     if arrays.keys() >= _SPARSE_PARTS:
         check_size(int(arrays["shape"].max()), "nodes")
         return matrix_ties(_checked(sparse.load_npz(io.BytesIO(file.data))), options)
-    return _variable_ties(arrays, options)
+    return variable_ties(arrays, options)
 
 
 def _checked(matrix: Any) -> Any:
@@ -73,41 +70,6 @@ def _checked(matrix: Any) -> Any:
     return matrix
 
 
-def read_matlab(file: File, options: ReadOptions) -> Ties:
-    """MATLAB files up to version 7, with the nodes' names if one variable holds them."""
-    from scipy.io import loadmat, whosmat
-
-    if file.data.startswith(b"MATLAB 7.3"):
-        raise InputError("MATLAB 7.3 files are not read. In MATLAB, save it again with '-v7'.")
-    _check_unpacked_size(file.data)
-    for _, shape, kind in whosmat(io.BytesIO(file.data)):
-        if kind == "sparse":
-            check_size(max(shape), "nodes")
-        else:
-            check_size(math.prod(shape), "cells")
-    variables: dict[str, Any] = {}
-    for name, value in loadmat(io.BytesIO(file.data)).items():
-        fields = getattr(getattr(value, "dtype", None), "names", None)
-        if fields and value.size == 1:
-            variables |= {f"{name}.{field}": value[field].item() for field in fields}
-        elif not name.startswith("__"):
-            variables[name] = value
-    return _variable_ties(variables, options)
-
-
-def _check_unpacked_size(data: bytes) -> None:
-    """Unpack each compressed variable in pieces, counting; this also verifies its checksum."""
-    order = "<" if data[126:128] == b"IM" else ">"
-    place, total = 128, 0
-    while data.startswith(b"MATLAB") and place + 8 <= len(data):
-        kind, length = struct.unpack_from(order + "II", data, place)
-        place += 8 + length
-        unpacker = zlib.decompressobj()
-        for start in range(place - length, place, 2**14) if kind == 15 else ():
-            total += len(unpacker.decompress(data[start : min(start + 2**14, place)]))
-            check_size(total, "bytes")
-
-
 def _is_matrix(value: Any) -> bool:
     return (
         getattr(value, "ndim", 0) >= 2
@@ -116,7 +78,8 @@ def _is_matrix(value: Any) -> bool:
     )
 
 
-def _variable_ties(variables: dict[str, Any], options: ReadOptions) -> Ties:
+def variable_ties(variables: dict[str, Any], options: ReadOptions) -> Ties:
+    """The ties of the chosen variable, with names from another that holds one for each node."""
     matrices = [name for name, value in variables.items() if _is_matrix(value)]
     squares = [name for name in matrices if len(set(variables[name].shape)) == 1]
     # Beside one square matrix, the others are coordinates and the like.
@@ -156,38 +119,7 @@ def _lists_edges(matrix: np.ndarray, options: ReadOptions) -> bool:
 
 
 def _names(value: Any, n_nodes: int) -> list[str] | None:
-    if not isinstance(value, np.ndarray) or value.size != n_nodes:
+    if not isinstance(value, np.ndarray) or value.dtype.kind != "U" or value.size != n_nodes:
         return None
-    items = [
-        item.item() if isinstance(item, np.ndarray) and item.size == 1 else item
-        for item in value.flat
-    ]
-    is_text = all(isinstance(item, str) for item in items)
-    return (
-        [str(item).strip() for item in items] if is_text and len(set(items)) > n_nodes / 2 else None
-    )
-
-
-def read_matrix_market(file: File, options: ReadOptions) -> Ties:
-    """Matrix Market's coordinate and array forms. Nodes are numbered from 1."""
-    from scipy.io import mminfo, mmread
-
-    # Some collections begin the banner with one percent sign.
-    data = re.sub(
-        rb"(?i)^\s*%+matrixmarket", b"%%MatrixMarket", file.text(options.encoding).encode(), count=1
-    )
-    data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n").rstrip() + b"\n"
-    n_rows, n_columns, n_entries, form, _, symmetry = mminfo(io.BytesIO(data))
-    check_size(max(n_rows, n_columns), "nodes")
-    check_size(n_entries, "ties" if form == "coordinate" else "cells")
-    if n_entries > 2 * len(data):
-        raise InputError("The matrix is shorter than its stated size. Save or copy it again.")
-    matrix = mmread(io.BytesIO(data), spmatrix=False)
-    ties = matrix_ties(matrix, options)
-    if ties.sides is not None:
-        return ties
-    ties = replace(ties, names=numbered(n_rows, 1))
-    if symmetry == "general" or ties.weights is None:
-        return ties
-    stored = ties.pairs[:, 0] >= ties.pairs[:, 1]
-    return replace(ties, pairs=ties.pairs[stored], weights=ties.weights[stored], directed=False)
+    names = [name.strip() for name in value.ravel().tolist()]
+    return names if len(set(names)) > n_nodes / 2 else None

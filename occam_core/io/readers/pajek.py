@@ -11,9 +11,7 @@ from occam_core.errors import InputError
 from occam_core.io.files import File
 from occam_core.io.options import ReadOptions, count, pick, some
 from occam_core.io.records import attribute_column
-from occam_core.io.tables.arrow import (
-    take,
-)
+from occam_core.io.tables.arrow import take
 from occam_core.io.tables.cells import Cells, split_text
 from occam_core.io.tables.numbers import NUMBER, UNKNOWN, kinds_of, read_numbers
 from occam_core.io.ties import Ties, distinct, numbered

@@ -11,11 +11,7 @@ from occam_core.io.files import File
 from occam_core.io.limits import check_size
 from occam_core.io.options import ReadOptions, count, pick
 from occam_core.io.readers.pajek import node_numbers, numbers_in, optional_weights
-from occam_core.io.tables.arrow import (
-    as_arrow,
-    encode,
-    take,
-)
+from occam_core.io.tables.arrow import as_arrow, encode, take
 from occam_core.io.tables.cells import Cells, split_text
 from occam_core.io.ties import Ties, distinct, matrix_ties, numbered, two_mode_ties
 

@@ -55,6 +55,28 @@ def among(values: pa.Array, choices: Sequence[str] | pa.Array) -> np.ndarray:
 
 def encode(values: pa.Array) -> tuple[np.ndarray, list[str]]:
     """A number for each name, and the distinct names in order of first appearance."""
+    if (found := _encode_small_integers(values)) is not None:
+        return found
     encoded = values.dictionary_encode()
     check_size(len(encoded.dictionary), "nodes")
     return as_numpy(encoded.indices), encoded.dictionary.to_pylist()
+
+
+def _encode_small_integers(values: pa.Array) -> tuple[np.ndarray, list[str]] | None:
+    """The same by a direct table, which stays in the cache long after a table of text does not."""
+    try:
+        values.slice(0, 100).cast(pa.uint32())
+        ids = as_numpy(values.cast(pa.uint32()))
+    except pa.ArrowInvalid:
+        return None
+    if not len(ids) or ids.max() > 4 * len(ids):
+        return None
+    n_digits = len(ids) + sum(np.count_nonzero(ids >= 10**k) for k in range(1, len(str(ids.max()))))
+    if n_digits != pc.sum(pc.binary_length(values)).as_py():  # 007 is not 7.
+        return None
+    table = np.full(int(ids.max()) + 1, len(ids), np.int32)
+    np.minimum.at(table, ids, np.arange(len(ids), dtype=np.int32))
+    found = ids[np.sort(table[table < len(ids)])]
+    check_size(len(found), "nodes")
+    table[found] = np.arange(len(found))
+    return table[ids], list(map(str, found.tolist()))

@@ -18,7 +18,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from occam_core.errors import InputError
-from occam_core.io.limits import check_size
+from occam_core.io.limits import LIMITS, check_size
 from occam_core.io.options import DELIMITERS
 from occam_core.io.records import plain_text
 from occam_core.io.tables.arrow import as_arrow, is_blank, matches, strings, take
@@ -74,11 +74,20 @@ class Cells:
     def columns(self, *indices: int) -> pa.Array:
         """The cells of these columns, row by row."""
         check_size(len(self) * len(indices), "cells")
+        if self._is_exactly(indices):
+            return self.values.slice(self.starts[0], len(self) * len(indices))
         wanted = np.array(indices, np.int32)
         places = self.starts[:, None] + wanted
         if len(self) and len(wanted) and self.widths.min() <= wanted.max():
             places[wanted >= self.widths[:, None]] = len(self.values) - 1
         return take(self.values, places.ravel())
+
+    def _is_exactly(self, indices: tuple[int, ...]) -> bool:
+        """Whether these columns are all of an unbroken run of cells, which needs no copy."""
+        width = len(indices)
+        if not len(self) or indices != tuple(range(width)):
+            return False
+        return bool((self.widths == width).all() and (np.diff(self.starts) == width).all())
 
     def flat(self, skip: int = 0) -> tuple[pa.Array, np.ndarray]:
         """All cells after the first `skip` of each row, and the row that each is in."""
@@ -106,13 +115,16 @@ def split_text(text: str, delimiter: str | None = None) -> Cells:
 
 def _split(text: str, delimiter: str) -> Cells:
     marks = " \t" if delimiter == "space" else DELIMITERS[delimiter]
+    # Counting takes no memory, so text that could be past a limit is counted first.
+    if len(text) > LIMITS["lines"]:
+        n_lines = text.count("\n")
+        check_size(n_lines, "lines")
+        check_size(n_lines + sum(map(text.count, marks)), "cells")
     data = text.encode() if text.endswith("\n") else text.encode() + b"\n"
     characters = np.frombuffer(data, np.uint8)
     is_cut = characters == ord("\n")
-    check_size(int(np.count_nonzero(is_cut)), "lines")
     for mark in marks:
         is_cut |= characters == ord(mark)
-    check_size(int(np.count_nonzero(is_cut)), "cells")
     cuts = np.flatnonzero(is_cut)
     del is_cut
     has_quotes = '"' in text
@@ -120,7 +132,8 @@ def _split(text: str, delimiter: str) -> Cells:
         cuts = cuts[np.searchsorted(_quoted_spans(data, marks), cuts, "right") % 2 == 0]
     ends = np.flatnonzero(characters[cuts] == ord("\n")) + 1
     # Each cell keeps the mark that ends it, so no text is copied until the trim removes both.
-    offsets = np.concatenate([[0], cuts + 1, [len(data)]])
+    offsets = np.concatenate([[-1], cuts, [len(data) - 1]])
+    offsets += 1
     del cuts
     values = pc.ascii_trim(strings(data, offsets), marks + _PADDING)
     if delimiter == "space" and len(gaps := np.flatnonzero(is_blank(values)[:-1])):

@@ -11,16 +11,13 @@ from occam_core.errors import InputError
 from occam_core.io.options import ChoiceNeededError, Guess, ReadOptions, count
 from occam_core.io.records import weight_name
 from occam_core.io.simplify import Remarks
-from occam_core.io.tables.arrow import (
-    among,
-    matches,
-    take,
-)
+from occam_core.io.tables.arrow import among, matches, take
 from occam_core.io.tables.cells import Cells
 from occam_core.io.tables.headers import (
     TOP_ROWS,
     column_names,
     is_id_name,
+    just_counts,
     named_ends,
     plain_name,
     row_naming_ends,
@@ -114,7 +111,11 @@ def _last_row_of_words(cells: Cells) -> int:
         return 0
     last = int(worded[-1])
     # A word in the first row of data is a mistake to report, and the row above it is the header.
-    while last and cells.widths[last - 1] == cells.widths[last + 1] and cells.filled[last - 1] >= cells.filled[last] > 2:
+    while (
+        last
+        and cells.widths[last - 1] == cells.widths[last + 1]
+        and cells.filled[last - 1] >= cells.filled[last] > 2
+    ):
         last -= 1
     return last + 1 if cells.widths[last] > cells.widths[last + 1] + 1 else last
 
@@ -126,7 +127,9 @@ def _has_header(cells: Cells, sample: Cells, kinds: np.ndarray, remarks: Remarks
     names, own = first.to_pylist(), kinds_of(first)
     if names[:3] in (["", "0", "1"],) and _counts_rows(cells[1:], 0):
         return True  # pandas, writing a frame without names.
-    is_numeric = (kinds == NUMBER).any(axis=0) & ((kinds == TEXT).mean(axis=0) < 0.05)
+    is_numeric = (kinds == NUMBER).any(axis=0) & (
+        (kinds == TEXT).sum(axis=0) <= max(len(kinds) > 2, len(kinds) / 20)
+    )
     over_numbers = (own == TEXT) & is_numeric
     if not (own == TEXT).any():
         return False
@@ -166,8 +169,7 @@ def _shape(name: str) -> str:
 
 
 def _counts_rows(body: Cells, column: int) -> bool:
-    cells = body[:50].columns(column).to_pylist()
-    return any(cells == list(map(str, range(first, first + len(cells)))) for first in (0, 1))
+    return just_counts(body[:50].columns(column).to_pylist())
 
 
 def _column_number(names: list[str], chosen: str, option: str) -> int:

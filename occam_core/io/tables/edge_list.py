@@ -9,14 +9,7 @@ import pyarrow as pa
 from occam_core.errors import InputError
 from occam_core.io.options import Guess, ReadOptions, count, some, spell
 from occam_core.io.simplify import Remarks
-from occam_core.io.tables.arrow import (
-    among,
-    as_arrow,
-    encode,
-    is_blank,
-    matches,
-    take,
-)
+from occam_core.io.tables.arrow import among, as_arrow, encode, is_blank, matches, take
 from occam_core.io.tables.cells import Cells
 from occam_core.io.tables.columns import Columns, find_columns
 from occam_core.io.tables.headers import named_ends, plain_name, twin_columns, without_title
@@ -133,9 +126,7 @@ def _check_names(names: list[str], remarks: Remarks) -> None:
             if seen.setdefault(low, name) != name
         )
         remarks.append(f"Kept names that differ only in case as separate nodes: {some(twins)}.")
-    if odd := sorted(
-        _LIKE_MISSING.intersection(names)
-    ):
+    if odd := sorted(_LIKE_MISSING.intersection(names)):
         remarks.append(f"Kept {some(odd)} as the name of a node, not as a missing value.")
 
 

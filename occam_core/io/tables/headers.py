@@ -8,11 +8,7 @@ import numpy as np
 
 from occam_core.io.options import count
 from occam_core.io.simplify import Remarks
-from occam_core.io.tables.arrow import (
-    among,
-    as_arrow,
-    is_blank,
-)
+from occam_core.io.tables.arrow import among, as_arrow, is_blank
 from occam_core.io.tables.cells import Cells
 from occam_core.io.tables.numbers import NUMBER, kinds_of
 
@@ -90,7 +86,10 @@ def without_comments(cells: Cells, remarks: Remarks) -> Cells:
         is_misfit = ~np.isin(cells.widths[marked], others.widths) | (cells.filled[marked] < 2)
         is_plain |= is_misfit | is_numbered
         ends = cells[is_data][:_MOST_ROWS_SEARCHED].columns(1)
-        is_plain &= is_misfit | ~among(cells[marked].columns(0), ends)
+        recurs = among(cells[marked].columns(0), ends)
+        if cells.delimiter != "space" and not is_numbered:
+            recurs = recurs | among(cells[marked].columns(1), others.columns(0, 1))
+        is_plain &= is_misfit | ~recurs
     is_data[marked[~is_plain]] = True
     n_comments = int(is_plain.sum())
     top = int(np.argmax(is_data & (cells.filled > 0)))
@@ -134,6 +133,12 @@ def is_id_name(name: str) -> bool:
     )
 
 
+def just_counts(names: Sequence[str]) -> bool:
+    """Whether names only count from 0 or 1, as in 1, 2, 3 or R's V1, V2, V3."""
+    numbers = [re.sub("^[VX]", "", name) for name in names]
+    return any(numbers == list(map(str, range(first, first + len(names)))) for first in (0, 1))
+
+
 def column_names(row: Sequence[str], width: int) -> list[str]:
     """A header's names, without a comment mark; columns with none are known by number."""
     names = [" ".join(name.split()) for name in row] + [""] * (width - len(row))
@@ -163,7 +168,13 @@ def _first_table_row(cells: Cells) -> int:
             above = cells[top:gap]
             if (above.filled[above.filled > 0] != usual).all() or above.filled[0] == 1:
                 top = int(gap)
-    while top < min(len(filled) - 1, TOP_ROWS) and filled[top] < min(usual, 2):
+    if cells.delimiter == "space" and len(filled) > 2 and filled[0] > filled[1:].max() + 1:
+        top = max(top, 1)
+    # Where other rows hold one name, the first that do are isolated nodes as well.
+    has_lone_nodes = (filled[np.argmax(filled > 1) : -1] == 1).any() and " " not in "".join(
+        cells.row(0)
+    )
+    while top < min(len(filled) - 1, TOP_ROWS) and filled[top] < min(usual, 2 - has_lone_nodes):
         top += 1
     return top
 

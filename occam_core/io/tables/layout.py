@@ -3,12 +3,11 @@
 import numpy as np
 
 from occam_core.errors import InputError
+from occam_core.io.limits import check_size
 from occam_core.io.options import OPTIONS, ChoiceNeededError, Guess, ReadOptions
 from occam_core.io.records import weight_name
 from occam_core.io.simplify import Remarks
-from occam_core.io.tables.arrow import (
-    is_blank,
-)
+from occam_core.io.tables.arrow import is_blank
 from occam_core.io.tables.cells import Cells
 from occam_core.io.tables.edge_list import edge_list_ties, neighbour_ties
 from occam_core.io.tables.headers import (
@@ -32,6 +31,7 @@ _WIDEST_EDGE_LIST = 30
 def table_ties(cells: Cells, options: ReadOptions) -> Ties:
     """The ties that a table states, in whichever layout it has."""
     remarks: Remarks = [Guess("delimiter", cells.delimiter)] if cells.delimiter else []
+    check_size(cells.width, "columns")
     cells = without_units(without_comments(cells, remarks), remarks)
     if cells.filled.max(initial=0) < 2:
         raise InputError(
@@ -43,42 +43,49 @@ def table_ties(cells: Cells, options: ReadOptions) -> Ties:
 
 
 def _guess_layout(cells: Cells, options: ReadOptions) -> str:
+    """The surest signs come first: the user's other choices, the shape, then the header."""
     if options.labels is not None or options.blanks:
         return "matrix"
     if options.source or options.target:
         return "edges"
-    if is_staircase(cells[cells.filled > 0]) and not _lists_neighbours(cells):
+    rows = cells[cells.filled > 0]
+    if is_staircase(rows) and not _lists_neighbours(rows):
         return "matrix"
-    if _is_sparse_square(cells[cells.widths > 1]):
+    if _is_sparse_square(cells[cells.widths > 1]) or _repeats_names_across_top(rows):
         return "matrix"
-    table = without_title(cells, [], row_naming_ends(cells))
-    if _repeats_names_across_top(cells[cells.filled > 0]):
-        return "matrix"
+    table = without_title(cells, [])
     head = table[:_SAMPLE_ROWS]
     columns = used_columns(head)
-    if len(columns) <= 2:
+    if len(columns) <= 2 or row_naming_ends(cells) is not None:
         return "edges"
     grid, kinds = _grid(head, columns)
-    if row_naming_ends(cells) is not None:
-        return "edges"
-    if len(columns) > _WIDEST_EDGE_LIST or (len(head) == 1 and len(columns) > 4):
-        return "neighbours" if _lists_neighbours(table) else "matrix"
     has_header = bool((kinds[0, 1:] == TEXT).mean() > 0.5)
     if has_header and weight_name(grid[0].tolist()) and len(columns) <= 8:
         return "edges"
     if _lists_neighbours(table):
         return "neighbours"
-    body = slice(min(5, len(head) // 2), None)
+    if len(columns) > _WIDEST_EDGE_LIST or (len(head) == 1 and len(columns) > 4):
+        return "matrix"
+    return _layout_of_values(grid, kinds, has_header, len(table))
+
+
+def _layout_of_values(grid: np.ndarray, kinds: np.ndarray, has_header: bool, n_rows: int) -> str:
+    """A matrix has one column of names at most, each name once, and as a rule many zeros."""
+    body = slice(min(5, len(grid) // 2), None)
     is_text = (kinds[body] == TEXT).mean(axis=0) >= 0.5
     is_zero = np.isin(grid[body], ["0", "0.0"])[:, ~is_text]
+    if not is_text.any():
+        if has_header and not grid[0, 0] and is_zero[:, 1:].mean() > 0.35:
+            return "matrix"
+        return _layout_of_numbers(grid[has_header:], kinds[has_header:], n_rows - has_header)
     if is_text.sum() == 1 and is_zero.shape[1] > _WIDEST_PLAIN_EDGE_LIST and is_zero.mean() > 0.3:
         return "matrix"
-    if is_text.any():
-        names = grid[body, 0]
-        share = len(set(names)) / len(names)
-        is_matrix = share == 1 if len(columns) <= _WIDEST_PLAIN_EDGE_LIST else share > 0.5
-        return "matrix" if is_matrix and not is_text[1:].any() else "edges"
-    return _layout_of_numbers(grid[has_header:], kinds[has_header:], len(table) - has_header)
+    is_three_bare_columns = grid.shape[1] == 3 and not has_header
+    if is_text[1:].any() or (is_three_bare_columns and not _is_binary(grid[:, 1:], kinds[:, 1:])):
+        return "edges"
+    names = grid[has_header:, 0]
+    least_distinct = 1 if grid.shape[1] <= _WIDEST_PLAIN_EDGE_LIST else 0.5
+    return "matrix" if len(set(names)) >= least_distinct * len(names) else "edges"
 
 
 def _is_sparse_square(cells: Cells) -> bool:
@@ -104,7 +111,9 @@ def _repeats_names_across_top(cells: Cells) -> bool:
             is_labels = kinds[top, left] != NUMBER and len(set(down)) > 0.9 * len(down)
             shared = len(across.intersection(down))
             if is_labels and shared >= max(2, 0.6 * min(len(across), len(down))):
-                has_words = (kinds[top + 1 :, left + 1 :] == TEXT).mean() > 0.1
+                is_named = np.isin(grid[top], list(across.intersection(down)))
+                is_named[: left + 1] = False
+                has_words = (kinds[top + 1 :, is_named] == TEXT).mean() > 0.1
                 is_index = grid.shape[1] <= _WIDEST_PLAIN_EDGE_LIST < len(grid)
                 if not has_words and not is_index:
                     return True
@@ -150,7 +159,8 @@ def _layout_of_numbers(grid: np.ndarray, kinds: np.ndarray, n_rows: int) -> str:
     is_zero = np.isin(grid, ["0", "0.0"]) | (kinds == BLANK)
     is_whole = np.array([[_is_whole(cell) for cell in row] for row in grid[:20, :50]])
     if (is_whole.mean(axis=0) > 0.8).sum() < 2 and (kinds != BLANK).all():
-        return "matrix"
+        share_names = not set(grid[:, 0]).isdisjoint(grid[:, 1]) and not is_zero.any()
+        return "edges" if share_names and width == 3 < n_rows else "matrix"
     if width <= _WIDEST_PLAIN_EDGE_LIST:
         # pandas heads the columns 0, 1, 2, …
         top = int(grid[0].tolist() == [str(column) for column in range(width)] and n_rows > width)

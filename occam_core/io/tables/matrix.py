@@ -1,21 +1,18 @@
 """Tables that are matrices: finding the block of numbers, and the names around it."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
 from occam_core.errors import InputError
-from occam_core.io.options import Guess, ReadOptions, count, some
+from occam_core.io.options import Guess, ReadOptions, count
 from occam_core.io.simplify import Remarks
-from occam_core.io.tables.arrow import (
-    is_blank,
-)
+from occam_core.io.tables.arrow import is_blank
 from occam_core.io.tables.cells import Cells
-from occam_core.io.tables.headers import TOP_ROWS, is_id_name, plain_name, used_columns
+from occam_core.io.tables.headers import TOP_ROWS, is_id_name, just_counts, used_columns
+from occam_core.io.tables.matrix_names import named_matrix_ties
 from occam_core.io.tables.numbers import BLANK, MARK, NUMBER, TEXT, kinds_of, read_numbers
-from occam_core.io.ties import Ties, distinct, matrix_ties
+from occam_core.io.ties import Ties, matrix_ties
 
 _TOTAL = re.compile(r"(grand |row |col(umn)? )?(totals?|sums?)", re.I)
 _LEFT_COLUMNS = 8
@@ -23,7 +20,7 @@ _LEFT_COLUMNS = 8
 
 def is_staircase(cells: Cells) -> bool:
     """Whether each row of numbers is one cell longer than the last, or one shorter."""
-    steps = set(np.diff(cells.widths[:500]).tolist())
+    steps = set(np.diff(cells.widths[: cells.width + 2]).tolist())
     is_steps = len(cells) >= 3 and steps in ({1}, {-1}) and cells.widths.min() == 1
     return is_steps and not (kinds_of(cells[:20].flat()[0]) == TEXT).any()
 
@@ -36,37 +33,22 @@ def table_matrix_ties(cells: Cells, options: ReadOptions) -> Ties:
     header, body = _find_header(cells, options, remarks)
     left = _find_labels(header, body, options)
     remarks += [Guess("header", header is not None), Guess("labels", left is not None)]
-    first = 0 if left is None else left + 1
-    width = max(body.width, len(header or ()))
-    if left is not None and header and header[0] and len(header) == body.width - 1:
-        header = ["", *header]  # R and space-separated files leave the corner out.
-    if header is not None:
-        header = header + [""] * (width - len(header))
+    if header:
+        if left is not None and header[0] and len(header) == body.width - 1:
+            header = ["", *header]  # R and space-separated files leave the corner out.
+        header += [""] * (body.width - len(header))
     body = _rows_of_matrix(body, header, left, remarks)
-    used = {*used_columns(body), *(i for i, name in enumerate(header or ()) if name)}
-    columns = [column for column in sorted(used) if column >= first]
-    if header is None and columns and width - first == len(body):
-        columns = list(range(first, width))  # In a sparse sheet, an empty column is a node too.
-    if header and columns and _TOTAL.fullmatch(header[columns[-1]]):
-        remarks.append(f"Left out the column {header[columns.pop()]!r}.")
-    is_words = _word_columns(body, columns[-_LEFT_COLUMNS:])
-    trailing = []
-    while is_words and is_words.pop():
-        trailing.append(columns.pop())
+    columns, worded = _columns_of_matrix(body, header, left, remarks)
     if not columns or not len(body):
         raise InputError("The matrix has names but no cells. Check its layout, header and labels.")
     if cells.delimiter == "space":
         _check_widths(body)
     names = None if header is None else [header[column] for column in columns]
     rows = None if left is None else _row_names(body, left, names)
-    if (
-        trailing
-        and rows is None
-        and len(set(last := body.columns(trailing[-1]).to_pylist())) == len(body)
-    ):
-        rows, trailing = last, trailing[:-1]
-    if trailing:
-        remarks.append(f"Left out {count(len(trailing), 'column')} of text right of the matrix.")
+    if worded and rows is None and len(body.columns(worded[0]).unique()) == len(body):
+        rows = body.columns(worded.pop(0)).to_pylist()
+    if worded:
+        remarks.append(f"Left out {count(len(worded), 'column')} of text right of the matrix.")
     for given, what in ((rows, "Row"), (names, "Column")):
         if given and "" in given:
             raise InputError(
@@ -75,6 +57,23 @@ def table_matrix_ties(cells: Cells, options: ReadOptions) -> Ties:
             )
     matrix = _read_block(body, columns, options, remarks)
     return named_matrix_ties(matrix, rows, names, options).noting(*remarks)
+
+
+def _columns_of_matrix(
+    body: Cells, header: list[str] | None, left: int | None, remarks: Remarks
+) -> tuple[list[int], list[int]]:
+    """The columns of values, without one of totals; and the columns of text after them."""
+    first = 0 if left is None else left + 1
+    used = {*used_columns(body), *(i for i, name in enumerate(header or ()) if name)}
+    columns = [column for column in sorted(used) if column >= first]
+    if header is None and columns and body.width - first == len(body):
+        columns = list(range(first, body.width))  # In a sparse sheet, an empty column is a node.
+    is_words, worded = _word_columns(body, columns[-_LEFT_COLUMNS:]), []
+    while is_words and is_words.pop():
+        worded.append(columns.pop())
+    if header and columns and _TOTAL.fullmatch(header[columns[-1]]):
+        remarks.append(f"Left out the column {header[columns.pop()]!r}.")
+    return columns, worded[::-1]
 
 
 def _staircase_ties(cells: Cells, options: ReadOptions) -> Ties:
@@ -134,29 +133,29 @@ def _find_header(
     return header, cells[start:]
 
 
-def _are_ids(cells: list[str]) -> bool:
-    return len(set(cells)) == len(cells) > 1 and all(cell.isdecimal() for cell in cells)
-
-
 def _is_numbered_header(cells: Cells) -> bool:
-    """Whether the first row holds distinct whole numbers, which the table's shape makes names."""
+    """Whether the first row holds distinct numbers, which the table's shape makes names."""
     cells = cells[cells.filled > 0]
     if len(cells) < 3:
         return False
-    first = cells.row(0)
-    while not first[-1]:
-        first.pop()
-    if not first[0].isdecimal():
-        has_corner = kinds_of(cells[:1].columns(0))[0] == BLANK or first[1:] == sorted(
-            first[1:], key=lambda cell: (len(cell), cell)
-        )
-        down = cells[1:].columns(0).to_pylist()
-        is_whole = len(first) > max(used_columns(cells[:TOP_ROWS])) and len(
-            set(down) - {""}
-        ) == len(down)
-        return _are_ids(first[1:]) and has_corner and is_whole
-    is_short = len(first) == cells[1:].width - 1
-    return _are_ids(first) and (is_short or len(cells) - 1 == len(first))
+    corner, *across = cells.row(0)
+    while across and not across[-1]:
+        across.pop()
+    if corner.isdecimal():
+        names = [corner, *across]
+        return _are_ids(names) and len(names) in (cells[1:].width - 1, len(cells) - 1)
+    down = cells[1:].columns(0).to_pylist()
+    if len(set(down) - {""}) < len(down) or len(across) < max(used_columns(cells[:TOP_ROWS])):
+        return False
+    # A symmetric matrix with an empty diagonal also repeats its first row down its side.
+    if not corner and across == down and cells.row(1)[1:2] != [""]:
+        return True
+    is_counted = len(across) > 2 and just_counts(across)
+    return _are_ids(across) and (not corner or is_counted or set(across) == set(down))
+
+
+def _are_ids(cells: list[str]) -> bool:
+    return len(set(cells)) == len(cells) > 1 and all(cell.isdecimal() for cell in cells)
 
 
 def _word_columns(body: Cells, columns: list[int]) -> list[bool]:
@@ -195,9 +194,8 @@ def _rows_of_matrix(
     body: Cells, header: list[str] | None, left: int | None, remarks: Remarks
 ) -> Cells:
     """Drop blank rows, unless they stand for nodes; and a closing note or row of totals."""
-    is_sparse_square = left is None and (body.widths > 1).sum() == max(
-        body.width, len(header or ())
-    )
+    width = max(body.width, len(header or ()))
+    is_sparse_square = left is None and (body.widths > 1).sum() == width
     body = body[body.widths > 1] if is_sparse_square else body[body.filled > 0]
     end, names = len(body), set(header or ())
     while end > 1:
@@ -252,75 +250,3 @@ def _read_block(
         + ("no tie." if meaning == "absent" else "not observed.")
     )
     return matrix if meaning == "absent" else np.where(blank, np.nan, matrix)
-
-
-def named_matrix_ties(
-    matrix: np.ndarray, rows: list[str] | None, columns: list[str] | None, options: ReadOptions
-) -> Ties:
-    """Line the columns up with the rows by name; if the names differ, the matrix is two-mode."""
-    is_square = matrix.shape[0] == matrix.shape[1]
-    if options.two_mode or (not is_square and not (rows and columns)):
-        return matrix_ties(matrix, options, rows, columns)
-    if not rows or not columns or rows == columns:
-        return matrix_ties(matrix, options, rows or columns)
-    for spelling in (str, _unmangled):
-        down, across = [spelling(name) for name in rows], [spelling(name) for name in columns]
-        if len(set(down)) == len(down) and set(down) == set(across) and is_square:
-            break
-    else:
-        down, across = rows, columns
-        if len({*map(_unmangled, rows)} & {*map(_unmangled, columns)}) > len({*rows} & {*columns}):
-            spelled = dict(zip(map(_unmangled, rows), rows, strict=True))
-            across = [
-                name if name in rows else spelled.get(_unmangled(name), name) for name in columns
-            ]
-    n_in_place = sum(map(str.__eq__, down, across))
-    if is_square and set(down) != set(across) and n_in_place >= 0.8 * len(rows):
-        odd = next([a, b] for a, b in zip(down, across, strict=True) if a != b)
-        note = f"Took each row and its column as one node, though some names differ: {some(odd)}."
-        return matrix_ties(matrix, options, rows).noting(note)
-    n_shared = len(set(down) & set(across))
-    both_count = _just_counts(rows) and _just_counts(columns) and not is_square
-    if (n_shared >= min(matrix.shape) / 2 and not both_count) or (
-        n_shared and options.two_mode is False
-    ):
-        return _aligned_ties(matrix, down, across, rows, options)
-    is_symmetric = is_square and np.array_equal(matrix, matrix.T, equal_nan=True)
-    if is_square and (
-        is_symmetric or _just_counts(rows) or _just_counts(columns) or options.two_mode is False
-    ):
-        note = "The columns' names differ from the rows'; took them as the same nodes, in order."
-        return matrix_ties(matrix, options, columns if _just_counts(rows) else rows).noting(note)
-    return matrix_ties(matrix, options, rows, columns)
-
-
-def _unmangled(name: str) -> str:
-    """A name as it survives R, which writes "East Asia" as East.Asia and "7" as X7."""
-    return plain_name(re.sub(r"^X(?=\d)", "", name))
-
-
-def _just_counts(names: list[str]) -> bool:
-    numbers = [re.sub("^[VX]", "", name) for name in names]
-    return any(numbers == list(map(str, range(first, first + len(names)))) for first in (0, 1))
-
-
-def _aligned_ties(
-    matrix: np.ndarray, down: list[str], across: list[str], rows: list[str], options: ReadOptions
-) -> Ties:
-    for names in (down, across):
-        if repeated := [new for old, new in zip(names, distinct(names), strict=True) if old != new]:
-            raise InputError(
-                f"The matrix repeats a name, as in {some(repeated, 1)}, so its rows and columns "
-                "cannot be matched. Give each node one name."
-            )
-    numbers = {name: number for number, name in enumerate(dict.fromkeys([*down, *across]))}
-    places = np.array([numbers[name] for name in across])
-    i, j = np.nonzero(matrix)
-    square = sparse.coo_array((matrix[i, j], (i, places[j])), (len(numbers),) * 2)
-    ties = matrix_ties(
-        square, replace(options, two_mode=False), [*rows, *list(numbers)[len(rows) :]]
-    )
-    note = f"Matched {count(len(across), 'column')} to {count(len(down), 'row')} by name."
-    if n_partial := len(set(down) ^ set(across)):
-        note += f" Took the absent row or column of {count(n_partial, 'node')} as no ties."
-    return ties.noting(note)

@@ -6,12 +6,7 @@ import pyarrow.compute as pc
 
 from occam_core.io.options import ChoiceNeededError
 from occam_core.io.records import MISSING
-from occam_core.io.tables.arrow import (
-    among,
-    as_numpy,
-    matches,
-    take,
-)
+from occam_core.io.tables.arrow import among, as_numpy, matches, take
 from occam_core.io.ties import not_numbers
 
 # What a cell holds. A MARK is a word for 0 or 1, and UNKNOWN a word for a missing value.

@@ -5,14 +5,11 @@ from typing import Any
 import streamlit as st
 
 from occam_core.io.options import OPTIONS, Guess
+from occam_core.ui import state
 from occam_core.ui.network.upload import Upload
 
 _WORDS = {
-    "layout": {
-        "edges": "A row for each tie",
-        "matrix": "A matrix",
-        "neighbours": "A row for each node",
-    },
+    "layout": {"edges": "Edge list", "matrix": "Matrix", "neighbours": "Neighbour lists"},
     "directions": {"either": "Either direction", "both": "Both directions"},
     "negative": {"drop": "Leave them out", "absolute": "Count them by their size"},
     "blanks": {"absent": "No tie", "unobserved": "Not observed"},
@@ -42,28 +39,42 @@ def corrections(upload: Upload) -> None:
     for name, value in upload.options.items():
         if name not in ("threshold", "density", "largest_component"):
             guesses.setdefault(name, Guess(name, value))
-    columns = st.columns(2)
-    for place, name in enumerate(name for name in OPTIONS if name in guesses):
-        with columns[place % 2]:
+    columns = st.columns(4)
+    for place, name in enumerate(sorted(guesses, key=["source", "target", *OPTIONS].index)):
+        with columns[place % 4]:
             _select(upload, guesses[name])
-    key = "network-largest_component"
-    st.session_state[key] = upload.options.get("largest_component", False)
+    is_largest = upload.options.get("largest_component", False)
+    key = _key(upload, "largest_component", is_largest)
     st.toggle(
         "Keep only the largest connected part",
+        is_largest,
         key=key,
         on_change=lambda: upload.choose(largest_component=st.session_state[key]),
     )
 
 
+def _key(upload: Upload, option: str, value: Any) -> str:
+    """A key that is renewed when the option changes other than through its own widget.
+
+    A widget in a closed popover never hears of a new value, and would send its old one back.
+    """
+    editions = state.cache("corrections")
+    key = state.key(f"network-{option}", upload.token, editions.get(option, 0))
+    if st.session_state.get(key, value) != value:
+        editions[option] = editions.get(option, 0) + 1
+    return state.key(f"network-{option}", upload.token, editions.get(option, 0))
+
+
 def _select(upload: Upload, guess: Guess) -> None:
-    about, key = OPTIONS[guess.option], f"network-{guess.option}"
+    about = OPTIONS[guess.option]
     value = upload.options.get(guess.option, guess.value)
     choices = (True, False) if about["kind"] is bool else guess.choices or about["choices"]
-    st.session_state[key] = value
+    choices = choices if value is None or value in choices else (*choices, value)
+    key = _key(upload, guess.option, value)
     st.selectbox(
         about["label"],
-        choices if value is None or value in choices else (*choices, value),
-        index=None,
+        choices,
+        index=None if value is None else choices.index(value),
         format_func=lambda choice: describe_choice(guess.option, choice),
         placeholder="Let Occam guess",
         key=key,

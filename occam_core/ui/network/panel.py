@@ -38,7 +38,7 @@ def network_panel() -> Network | None:
         with st.container(horizontal=True, gap="xsmall"):
             with st.popover("Import summary", key="network-summary"):
                 _summary(upload)
-            with st.popover("Paste", key="network-paste"):
+            with st.popover("Paste", key="network-paste", on_change="rerun"):
                 _paste_box()
     if upload and (upload.question or upload.wants_threshold):
         _ask(upload)
@@ -68,21 +68,30 @@ def _outcome(upload: Upload) -> None:
         show_error(f"{upload.error} Still showing {state.network().name}.")
     elif upload.read and not upload.error:
         note(next((s for s in upload.read.summary if s.startswith("Read")), upload.read.summary[0]))
-    if upload.read:
-        key = state.key("network-nodes", id(upload))
-        with st.popover("Node table" if upload.nodes else "Add a node table", width="stretch"):
+    if not upload.read:
+        return
+    with st.container(horizontal=True, gap="xsmall"):
+        with st.popover("Node table", key="network-nodes"), st.container(width=360):
+            key = state.key("network-nodes", upload.token, upload.n_removals)
             st.file_uploader(
                 "A row for each node: its id, then its groups or other attributes",
                 key=key,
                 on_change=_take_nodes,
                 args=[upload, key],
             )
+            if upload.nodes:
+                note(f"Using {upload.nodes.name}.")
+                st.button("Remove the node table", on_click=upload.take_nodes, args=[None])
+        if upload.read.unthresholded and not upload.wants_threshold:
+            popover = st.popover("Threshold", key="network-threshold", on_change="rerun")
+            if popover.open:
+                with popover, st.container(width=660):
+                    threshold_controls(upload, upload.read.unthresholded)
 
 
 def _take_nodes(upload: Upload, key: str) -> None:
     uploaded = st.session_state[key]
-    upload.nodes = File(uploaded.name, uploaded.getvalue()) if uploaded else None
-    upload.choose(node_id=None)
+    upload.take_nodes(File(uploaded.name, uploaded.getvalue()) if uploaded else None)
 
 
 def _examples() -> None:
@@ -113,9 +122,7 @@ def _examples() -> None:
 def _take_example() -> None:
     if name := st.session_state["network-example"]:
         knobs = EXAMPLES[name].knobs
-        settings = {
-            key: st.session_state.get(f"network-{key}", knobs[key].default) for key in knobs
-        }
+        settings = {k: st.session_state.get(f"network-{k}", knobs[k].default) for k in knobs}
         state.cache("upload").pop("latest", None)
         state.set_network(load_example(name, **settings))
         _clear_uploader()
@@ -123,20 +130,19 @@ def _take_example() -> None:
 
 def _summary(upload: Upload | None) -> None:
     shown = upload.read if upload else state.network()
-    with st.container(width=520, gap="small"):
+    with st.container(width=660, gap="small"):
         with st.container(gap=None):
             for sentence in shown.summary if shown else ["The file has not been read."]:
                 note(sentence)
         if upload:
             corrections(upload)
-            if upload.read and upload.read.unthresholded and not upload.wants_threshold:
-                threshold_controls(upload, upload.read.unthresholded)
 
 
 def _paste_box() -> None:
     def take() -> None:
         start_upload(File("Pasted text", st.session_state["network-text"].encode(errors="replace")))
         _clear_uploader()
+        st.session_state["network-paste"] = False
 
     with st.form("network-paste-form", border=False, width=420):
         st.text_area(
@@ -152,7 +158,7 @@ def _ask(upload: Upload) -> None:
     """Put the open question where the verdict would be."""
     if question := upload.question:
         verdict(question.reason, [f"One choice is needed to read {upload.file.name}."])
-        key = state.key("network-question", id(question))
+        key = state.key("network-question", upload.token, upload.n_tries)
         st.selectbox(
             OPTIONS[question.option]["label"],
             question.choices,
@@ -164,10 +170,10 @@ def _ask(upload: Upload) -> None:
         )
     elif upload.read and upload.read.unthresholded:
         verdict(
-            "Nearly every pair of nodes has a weight. Which ties are strong enough to count?",
-            ["The models see only whether a tie exists, so with all of them there is no pattern."],
+            "The matrix is full of weights. Which ties are strong enough to count?",
+            ["The models see only whether a tie exists, so keeping them all hides the pattern."],
         )
-        with st.container(width=640):
+        with st.container(width=800):
             threshold_controls(upload, upload.read.unthresholded)
     if upload.read is not upload.beside or upload.question:
         st.button("Keep the previous network", on_click=_give_up)

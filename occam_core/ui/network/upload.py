@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
+from uuid import uuid4
 
 from occam_core.errors import InputError
+from occam_core.graph import Graph
 from occam_core.io.files import File
 from occam_core.io.network import Network
 from occam_core.io.options import ChoiceNeededError
@@ -29,7 +32,7 @@ class Upload:
     """`read` is the latest network that the file gave, and `error` why the latest try gave none.
 
     `beside` is the visitor's network when this was last touched. Once a study file or an example
-    has replaced that, the upload is forgotten.
+    has replaced that, the upload is forgotten. The token and the counts renew its widgets.
     """
 
     file: File
@@ -39,18 +42,23 @@ class Upload:
     read: Network | None = None
     error: InputError | None = None
     is_stale: bool = True
+    n_tries: int = 0
+    n_removals: int = 0
     previous: Upload | None = None
+    token: str = field(default_factory=lambda: uuid4().hex)
 
     def choose(self, **choices: Any) -> None:
         """Change reading options; None hands one back to the reader."""
         for rank, names in enumerate(_IN_ORDER):
             if not choices.keys().isdisjoint(names):
-                choices = {
-                    name: None for later in _IN_ORDER[rank + 1 :] for name in later
-                } | choices
+                choices = dict.fromkeys(chain(*_IN_ORDER[rank + 1 :])) | choices
         options = self.options | choices
         self.options = {name: value for name, value in options.items() if value is not None}
         self.is_stale = True
+
+    def take_nodes(self, nodes: File | None) -> None:
+        self.nodes, self.n_removals = nodes, self.n_removals + (nodes is None)
+        self.choose(node_id=None)
 
     def load(self) -> None:
         """Read the file, and make it the visitor's network unless something stands in the way."""
@@ -60,7 +68,7 @@ class Upload:
             # Its traceback would keep everything that was read alive.
             error.__cause__ = error.__context__ = None
             self.error = error.with_traceback(None)
-        self.is_stale = False
+        self.is_stale, self.n_tries = False, self.n_tries + 1
         if self.read and not self.error and not self.wants_threshold:
             state.set_network(self.read)
             self.beside, self.previous = self.read, None
@@ -71,7 +79,10 @@ class Upload:
 
     @property
     def wants_threshold(self) -> bool:
-        return not self.error and self.read is not None and needs_threshold(self.read.graph)
+        return not self.error and self.read is not None and self.is_too_dense(self.read.graph)
+
+    def is_too_dense(self, graph: Graph) -> bool:
+        return needs_threshold(graph, negatives_dropped=self.options.get("negative") == "drop")
 
 
 def current_upload() -> Upload | None:

@@ -1,0 +1,107 @@
+"""The uploader, the examples and the import summary."""
+
+import html
+import io
+
+import numpy as np
+import pytest
+from streamlit.testing.v1 import AppTest
+
+PAGE = """
+import streamlit as st
+from occam_core.ui.network.panel import network_panel
+
+network = network_panel()
+st.session_state["shown"] = network
+"""
+
+
+@pytest.fixture
+def page():
+    return AppTest.from_string(PAGE, default_timeout=60).run()
+
+
+def upload(page, content, name="mine.csv", which=0):
+    data = content.encode() if isinstance(content, str) else content
+    page.file_uploader[which].set_value((name, data, "application/octet-stream")).run()
+    assert not page.exception
+
+
+def shown(page):
+    network = page.session_state["shown"]
+    return network and (network.graph.n_nodes, network.graph.n_edges)
+
+
+def words(page):
+    return html.unescape(" ".join(element.proto.body for element in page.get("html")))
+
+
+def control(widgets, label):
+    return next(widget for widget in widgets if widget.label == label)
+
+
+def correlations():
+    stream = io.BytesIO()
+    np.save(stream, np.corrcoef(np.random.default_rng(0).random((20, 30))))
+    return stream.getvalue()
+
+
+def test_it_opens_on_the_karate_club_and_the_slider_changes_an_example(page):
+    assert shown(page) == (34, 78)
+    control(page.selectbox, "Or an example").select("planted").run()
+    page.slider[0].set_value(0.8).run()
+    assert page.session_state["shown"].source == "example_network('planted', strength=0.8)"
+
+
+def test_a_failed_read_names_the_cause_and_keeps_the_previous_network(page):
+    upload(page, "a,b\nb,c\n")
+    upload(page, "a,b,1\nb,c,2\nc,d,<b>many</b>\nd,a,1\n", "other.csv")
+    assert shown(page) == (3, 2)
+    assert "Line 3 holds '<b>many</b>'" in words(page)
+    assert not any("<b>" in element.proto.body for element in page.get("html"))
+
+
+def test_guesses_can_be_corrected_and_do_not_carry_over_to_the_next_file(page):
+    upload(page, "a,b\nb,a\nb,c\nx,y\n")
+    assert "1 mutual tie and 2 one-way" in words(page)
+    page.toggle[0].set_value(True).run()
+    assert shown(page) == (3, 2)
+    control(page.selectbox, "A tie needs").select("both").run()
+    assert shown(page) == (2, 1)
+    upload(page, "a,b\nb,a\nb,c\nx,y\ny,z\n", "next.csv")
+    assert shown(page) == (6, 4)
+    control(page.selectbox, "Names in first row").select(True).run()
+    assert "between 'a' and 'b'" in words(page)
+
+
+def test_a_node_table_brings_groups_and_a_wrong_one_loses_nothing(page):
+    upload(page, "a,b\nb,c\nc,d\n")
+    upload(page, "id,team\na,x\nb,x\nc,y\nd,y\n", "nodes.csv", which=1)
+    assert "look like groups: 'team'" in words(page)
+    upload(page, "id,team\np,x\nq,x\n", "nodes.csv", which=1)
+    assert "No column of the node table" in words(page)
+    assert "team" in page.session_state["shown"].graph.attributes
+
+
+@pytest.mark.parametrize("negative", ["drop", "absolute"])
+def test_correlations_are_asked_about_and_thresholded_before_any_verdict(page, negative):
+    upload(page, correlations(), "fc.npy")
+    assert shown(page) is None
+    control(page.main.selectbox, "Negative weights").select(negative).run()
+    assert shown(page) is None
+    assert "This keeps 19 of" in words(page)
+    control(page.button, "Apply").click().run()
+    assert shown(page) == (20, 19)
+    assert "density=0.1" in page.session_state["shown"].source
+
+
+def test_a_question_can_be_declined(page):
+    upload(page, correlations(), "fc.npy")
+    control(page.button, "Keep the previous network").click().run()
+    assert shown(page) == (34, 78)
+
+
+def test_pasted_cells_are_read(page):
+    page.text_area[0].set_value("Ann Lee\tBob\nBob\tCai\n")
+    control(page.button, "Read it").click().run()
+    assert page.session_state["shown"].graph.names == ("Ann Lee", "Bob", "Cai")
