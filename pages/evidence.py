@@ -23,7 +23,7 @@ asked = ask_question(graph)
 key = (graph.digest, asked)
 outcome = run_job("evidence", key, partial(asked.answer, network))
 
-top = st.container(gap=None)
+top = st.container(gap="xxsmall")
 with top.container(horizontal=True, wrap=False, vertical_alignment="center"):
     headline.show_size(network, graph, asked)
     corner = st.container(width=112)

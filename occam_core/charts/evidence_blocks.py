@@ -5,13 +5,13 @@ import plotly.graph_objects as go
 
 from occam_core.charts.evidence import short_name
 from occam_core.charts.factor_axis import FactorAxis, factor_markup
-from occam_core.charts.matrix import density_heatmap
+from occam_core.charts.matrix import block_tick, density_heatmap
 from occam_core.charts.theme import ORANGE, figure
 from occam_core.evidence.posterior import BlockProbabilities
 from occam_core.evidence.result import ModelScore
 
 _MOST_WRITTEN = 5
-_MOST_NAMED = 24
+_MOST_NAMED = 14
 _MOST_HOVERED = 100
 
 
@@ -50,15 +50,19 @@ def probability_figure(chances: BlockProbabilities) -> go.Figure:
 
     def axis(blocks: np.ndarray) -> dict[str, object]:
         places = np.arange(0, len(blocks), -(-len(blocks) // _MOST_NAMED))
-        ticks = {"tickvals": places, "ticktext": [names[block] for block in blocks[places]]}
+        ticks = {
+            "tickvals": places,
+            "ticktext": [block_tick(chances.names, k) for k in blocks[places]],
+        }
         return ticks | {"tickfont": {"size": 12}, "showgrid": False, "constrain": "domain"}
 
     return figure(
         [heatmap],
-        height=480,
+        height=470,
+        margin={"t": 30 if size <= _MOST_WRITTEN else 60},
         annotations=annotations,
         xaxis=axis(columns),
-        yaxis=axis(rows) | {"autorange": "reversed", "scaleanchor": "x"},
+        yaxis=axis(rows) | {"autorange": "reversed", "scaleanchor": "x", "constraintoward": "top"},
     )
 
 

@@ -81,7 +81,8 @@ def thumbnails(
     """Small networks side by side in one figure, each with a title and a colour."""
     columns = max(min(columns, len(graphs)), 1)
     rows = max(math.ceil(len(graphs) / columns), 1)
-    traces, annotations, axes = [], [], {}
+    traces, annotations = [], []
+    axes: dict[str, Any] = {}
     for index, (graph, title, colour) in enumerate(zip(graphs, titles, colours, strict=True)):
         positions = node_positions(graph)
         nodes = _sample(graph.n_nodes, _MOST_IN_A_THUMBNAIL)

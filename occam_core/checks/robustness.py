@@ -1,35 +1,23 @@
 """Would another prior, or another weight threshold, change the winner?"""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
-import numpy as np
-from scipy.special import expit, logit
-
+from occam_core.checks import variations
+from occam_core.checks.variations import Ranking, Rescorer
 from occam_core.compare.verdict import join_words
 from occam_core.errors import InputError
-from occam_core.evidence.explain import explanations, ranked
-from occam_core.evidence.matching import PRIOR_LIMITS
-from occam_core.evidence.problem import Problem
-from occam_core.evidence.result import INFERRED, Explanation, ModelScore, Scores
-from occam_core.evidence.score import score_models
-from occam_core.evidence.table import FAMILIES
-from occam_core.evidence.verdict import decide
+from occam_core.evidence.counts import total_counts
+from occam_core.evidence.explain import explanations
+from occam_core.evidence.result import Scores
 from occam_core.graph import Graph
 from occam_core.io.convert import GraphLike, as_graph
 from occam_core.io.simplify import threshold_graph
 from occam_core.progress import OnProgress, Progress, ignore
 from occam_core.results import format_factor, format_table, plain
-from occam_core.workers import map_in_order
 
 MEAN, STRENGTH, THRESHOLD = "prior's mean", "prior's strength", "weight threshold"
-
-_STRENGTHS = np.array([1 / 4, 1 / 2, 1, 2, 4, 16])
-_SHARES_OF_TIES = np.array([2, 1.4, 1, 0.7, 0.5, 0.25])
-_N_MEANS = 6
-_ROUGH_FROM_NODES = 200
 
 
 @dataclass(frozen=True)
@@ -86,8 +74,9 @@ def check_robustness(
 ) -> Robustness:
     """Vary the prior's mean, its strength and the weight threshold, one at a time.
 
-    For a Beta(a, b) prior the mean is a / (a + b) and the strength a + b. Inferred blocks are held
-    fixed as the prior varies, and are found afresh at each threshold.
+    For a Beta(a, b) prior the mean is a / (a + b) and the strength a + b. Inferred blocks are found
+    afresh at each threshold. As the prior varies they are held fixed, except where that could
+    mislead: where the winner seems to change, and at the ends of a sweep that they do not win.
 
     Parameters
     ----------
@@ -98,145 +87,67 @@ def check_robustness(
     progress
         Told of each step, with the finished sweeps.
     """
-    problem = Problem(as_graph(graph), scores.prior, scores.self_loops, scores.seed)
-    if problem.graph.n_nodes != scores.n_nodes or problem.totals[0] != scores.n_edges:
+    graph = as_graph(graph)
+    n_edges, _ = total_counts(graph, self_loops=scores.self_loops)
+    if (graph.n_nodes, n_edges) != (scores.n_nodes, scores.n_edges):
         raise InputError("These scores are of another network. Pass the one that was scored.")
-    models = [model for model in scores.models if model.family != "ie"]
-    if len(explanations(models) if models else ()) < 2:
+    rescorer = Rescorer(graph, scores, lambda: progress(latest))
+    chosen = explanations(rescorer.models) if rescorer.models else ()
+    if len(chosen) < 2:
         raise InputError(
             "Robustness needs two explanations besides independent edges. Score more families."
         )
-    winner = decide(problem, explanations(models)).winner
-    priors = _priors(scores)
-    weighted = _same_nodes(weighted or problem.graph, problem.graph)
-    chosen_threshold, thresholds = _thresholds(weighted, problem.graph)
-    notes = _notes(scores, has_threshold=bool(thresholds))
-    total = sum(map(len, priors.values())) + 4 * len(thresholds)
-    sweeps: list[Sweep] = []
-    latest = Progress(0, total, "Varying the prior")
-
-    def report(_: Progress | None = None) -> None:
-        progress(latest)
-
-    def finish(setting: str, chosen: float, points: Mapping[float, Sequence[Explanation]]) -> None:
-        nonlocal latest
-        sweeps.append(_sweep(problem, winner, setting, chosen, points))
-        latest = replace(latest, partial=_robustness(winner, sweeps, notes))
-
-    rough = replace(problem, rough=scores.n_nodes >= _ROUGH_FROM_NODES, progress=report)
-    start = _evidences(rough, models, scores.prior, report)
+    weighted = variations.on_same_nodes(weighted or graph, graph)
+    threshold, thresholds = variations.thresholds(weighted, graph.n_edges)
+    means, strengths = variations.other_means(scores), variations.other_strengths(scores)
     a, b = scores.prior
-    for setting, chosen in ((MEAN, a / (a + b)), (STRENGTH, a + b)):
-        points = {chosen: explanations(models)}
-        for value, prior in priors[setting].items():
-            shifts = _evidences(rough, models, prior, report) - start
-            points[value] = explanations(ranked(_shifted(models, shifts)))
+    winner, notes = rescorer.winner(chosen), _notes(rescorer, has_threshold=bool(thresholds))
+    latest = Progress(0, len(means) + len(strengths) + len(thresholds), "")
+    sweeps: list[Sweep] = []
+    for setting, own, others in (
+        (MEAN, a / (a + b), sorted(means)),
+        (STRENGTH, a + b, sorted(strengths)),
+        (THRESHOLD, threshold, thresholds),
+    ):
+        points = {own: chosen}
+        for value in others:
+            latest = replace(latest, message=f"Trying {value:.3g} as the {setting}")
+            if setting == THRESHOLD:
+                points[value] = rescorer.afresh(threshold_graph(weighted, threshold=value), (a, b))
+            else:
+                prior = (means if setting == MEAN else strengths)[value]
+                is_end = value in (others[0], others[-1])
+                points[value] = _under_prior(rescorer, prior, winner, is_end=is_end)
             latest = replace(latest, done=latest.done + 1)
-        finish(setting, chosen, points)
-    if thresholds:
-        points = {chosen_threshold: explanations(models)}
-        for value in thresholds:
-            latest = replace(latest, message=f"Scoring the ties of weight {value:.3g} or more")
-            points[value] = _rescore(threshold_graph(weighted, threshold=value), scores, report)
-            latest = replace(latest, done=latest.done + 4)
-        finish(THRESHOLD, chosen_threshold, points)
+        if others:
+            sweeps.append(_sweep(rescorer, setting, own, points))
+            latest = replace(latest, partial=_robustness(winner, sweeps, notes))
     return _robustness(winner, sweeps, notes)
 
 
-def _priors(scores: Scores) -> dict[str, dict[float, tuple[float, float]]]:
-    """For each of the two sweeps, its other values and their priors."""
-    strength = sum(scores.prior)
-    mean, density = scores.prior[0] / strength, (scores.n_edges + 1) / (scores.n_pairs + 2)
-    ends = logit([mean, density])
-    steps = np.linspace(ends.min() - 1, ends.max() + 1, _N_MEANS)
-    means = [float(f"{m:.2g}") if m < 0.9 else float(m) for m in expit(steps)]
-    strengths = (strength * _STRENGTHS[_STRENGTHS != 1]).tolist()
-    sweeps = {
-        MEAN: {m: (m * strength, (1 - m) * strength) for m in means if m != mean},
-        STRENGTH: {s: (mean * s, (1 - mean) * s) for s in strengths},
-    }
-    low, high = PRIOR_LIMITS
-    return {
-        setting: {
-            v: prior for v, prior in priors.items() if low <= min(prior) <= max(prior) <= high
-        }
-        for setting, priors in sweeps.items()
-    }
-
-
-def _evidences(
-    problem: Problem,
-    models: Sequence[ModelScore],
-    prior: tuple[float, float],
-    waiting: Callable[[], None],
-) -> np.ndarray:
-    """Each model's log evidence under `prior`, given its labels."""
-    waiting()
-    work = partial(_evidence, replace(problem, prior=prior))
-    return np.array(list(map_in_order(work, models, waiting=waiting)))
-
-
-def _evidence(problem: Problem, model: ModelScore) -> float:
-    return FAMILIES[model.family].fit(problem, model.blocks.labels).log_evidence
-
-
-def _shifted(models: Sequence[ModelScore], shifts: np.ndarray) -> Iterator[ModelScore]:
-    for model, shift in zip(models, shifts.tolist(), strict=True):
-        yield replace(model, log_evidence=model.log_evidence + shift)
-
-
-def _same_nodes(weighted: Graph, graph: Graph) -> Graph:
-    """`weighted` without unobserved ties, and without nodes that were left out of `graph`."""
-    if weighted.names != graph.names:
-        if not set(graph.names) <= set(weighted.names):
-            raise InputError("weighted has other nodes than the scored network. Pass its source.")
-        number = {name: node for node, name in enumerate(weighted.names)}
-        weighted = weighted.subgraph([number[name] for name in graph.names])
-    return weighted.observed
-
-
-def _thresholds(weighted: Graph, graph: Graph) -> tuple[float, list[float]]:
-    """The threshold in use, and others that keep from a quarter to twice as many ties."""
-    if weighted.weights is None or not 0 < graph.n_edges <= weighted.n_edges:
-        return 0.0, []
-    falling = np.sort(weighted.weights)[::-1]
-    counts = np.clip((graph.n_edges * _SHARES_OF_TIES).astype(int), 1, len(falling))
-    chosen = float(falling[graph.n_edges - 1])
-    return chosen, sorted(set(falling[counts - 1].tolist()) - {chosen})
-
-
-def _rescore(graph: Graph, scores: Scores, progress: OnProgress) -> tuple[Explanation, ...]:
-    rows = [row for row in scores.explanations if row.topic == "grouping"]
-    groups = {str(row.groups): row.models[0].blocks.labels for row in rows}
-    return score_models(
-        replace(graph, attributes=groups),
-        list(groups),
-        [family for family in scores.priors if family != "ie"],
-        getattr(scores, "n_blocks", None),
-        scores.prior,
-        scores.self_loops,
-        scores.seed,
-        infer_blocks=any(model.groups == INFERRED for model in scores.models),
-        shuffles=0,
-        progress=progress,
-    ).explanations
+def _under_prior(
+    rescorer: Rescorer, prior: variations.Beta, winner: str, *, is_end: bool
+) -> Ranking:
+    ranking = rescorer.with_same_blocks(prior)
+    # Blocks found under another prior undersell the hidden blocks: they may seem to lose a lead
+    # that they would keep, or fail to take one.
+    trails = any(row.topic == "inferred" and row.name != winner for row in ranking)
+    if rescorer.infers_blocks and (rescorer.winner(ranking) != winner or (is_end and trails)):
+        return rescorer.afresh(rescorer.graph, prior)
+    return ranking
 
 
 def _sweep(
-    problem: Problem,
-    winner: str,
-    setting: str,
-    chosen: float,
-    points: Mapping[float, Sequence[Explanation]],
+    rescorer: Rescorer, setting: str, chosen: float, points: Mapping[float, Ranking]
 ) -> Sweep:
-    values = sorted(points)
+    values, winner = sorted(points), rescorer.winner(points[chosen])
     evidences = [{row.name: row.log_evidence for row in points[value]} for value in values]
     factors = {
         rival.name: tuple(point[winner] - point[rival.name] for point in evidences)
         for rival in points[chosen]
         if rival.name != winner
     }
-    winners = [decide(problem, points[value]).winner for value in values]
+    winners = [rescorer.winner(points[value]) for value in values]
     others: dict[str, list[str]] = {}
     for value, name in zip(values, winners, strict=True):
         if name != winner:
@@ -262,19 +173,20 @@ def _robustness(winner: str, sweeps: Sequence[Sweep], notes: tuple[str, ...]) ->
     return Robustness(winner, not fragile, sentence, notes, tuple(sweeps))
 
 
-def _notes(scores: Scores, *, has_threshold: bool) -> tuple[str, ...]:
+def _notes(rescorer: Rescorer, *, has_threshold: bool) -> tuple[str, ...]:
     notes = []
-    if any(model.groups == INFERRED for model in scores.models):
+    if rescorer.infers_blocks:
         notes.append(
             "As the prior varies, hidden blocks are held at those found under your prior, so their "
-            "curves are approximate: another prior might find other blocks."
+            "curves are approximate. They are found afresh wherever the winner seems to change, "
+            "and at the ends of the range unless they already win."
         )
     notes.append(
         "At each threshold the same nodes are scored afresh, hidden blocks included."
         if has_threshold
         else "No differing weights were loaded, so there is no threshold to vary."
     )
-    if "ie" in scores.priors:
+    if "ie" in rescorer.scores.priors:
         notes.append(
             "“Every pair its own” is left out: it is “No structure” with the density fixed at the "
             "prior's mean, and wins only when that guess happens to be right."

@@ -9,6 +9,7 @@ from occam_core.checks.fit import check_fit, leading_model
 from occam_core.checks.robustness import check_robustness
 from occam_core.commands.network import add_network_arguments, load_network
 from occam_core.commands.output import add_report_argument, add_seed_argument, write_report
+from occam_core.evidence.criteria import information_criteria
 from occam_core.evidence.neighbours import prior_from_neighbours
 from occam_core.evidence.result import Scores
 from occam_core.evidence.table import FAMILIES
@@ -29,6 +30,7 @@ class Findings:
 
     def to_dict(self) -> dict[str, Any]:
         checks = {name: check.to_dict() for name, check in self.checks.items()}
+        checks |= checks.pop("criteria", {})  # They come under that name already.
         return self.scores.to_dict() | {"discarded": list(self.discarded)} | checks
 
     def __str__(self) -> str:
@@ -78,9 +80,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--robustness", action="store_true", help="vary the prior and the weight threshold"
     )
-    parser.add_argument(
-        "--criteria", action="store_true", help="add fit, flexibility, BIC and related criteria"
-    )
+    parser.add_argument("--criteria", action="store_true", help="add BIC and related criteria")
     parser.add_argument(
         "--memberships", metavar="FILE.csv", help="write each node's block under the best model"
     )
@@ -95,8 +95,6 @@ def run(options: argparse.Namespace, progress: OnProgress) -> Findings:
     scores = asked.answer(network, progress)
     checks: dict[str, Any] = {}
     if options.criteria:
-        from occam_core.evidence.criteria import information_criteria
-
         checks["criteria"] = information_criteria(graph, scores)
     if options.fit:
         checks["fit"] = check_fit(graph, scores, progress=progress)

@@ -10,6 +10,7 @@ from occam_core.checks.agreement import Agreement
 from occam_core.checks.fit import FitCheck
 from occam_core.checks.robustness import Robustness
 from occam_core.evidence.counts import total_counts
+from occam_core.evidence.criteria import information_criteria
 from occam_core.evidence.posterior import BlockProbabilities
 from occam_core.evidence.result import ModelScore, Scores
 from occam_core.evidence.table import FAMILIES
@@ -71,12 +72,9 @@ def razor_table(scores: Scores, graph: Graph | None = None) -> pd.DataFrame:
         for model in scores.models
     )
     if graph is not None:
-        from occam_core.evidence.criteria import information_criteria
-
-        criteria = {row.name: row for row in information_criteria(graph, scores)}
+        criteria = information_criteria(graph, scores)
         for field, heading in _CRITERIA.items():
-            values = [getattr(criteria.get(model.name), field, None) for model in scores.models]
-            table[heading] = np.array(values, float)
+            table[heading] = np.array([getattr(row, field) for row in criteria], float)
     return table
 
 

@@ -33,7 +33,9 @@ def grouping_summary(scores: Scores) -> str:
             f"{second.groups} by a factor of {factor}."
         )
     if others:
-        sentences.append(f"There is no clear sign that {' or '.join(others)} matters.")
+        has_degrees = any(row.topic == "degrees" for row in scores.explanations)
+        beyond = "uneven degrees" if has_degrees else "chance"
+        sentences.append(f"Not clearly better than {beyond} alone: {join_words(others)}.")
     return " ".join(sentences)
 
 
@@ -72,7 +74,10 @@ def methods_paragraph(
     if robustness:
         sentences += [sweep.sentence for sweep in robustness.sweeps]
         if _inferred(scores):
-            sentences.append("Inferred blocks were held fixed while the prior varied.")
+            sentences.append(
+                "As the prior varied, inferred blocks were held fixed, and found again only where "
+                "they could change the winner."
+            )
     return " ".join(sentences)
 
 
@@ -94,7 +99,8 @@ def _on_the_models(scores: Scores) -> list[str]:
         "We compared random-graph models by their evidence, the marginal likelihood of the whole "
         "graph (Wang, Pisano and Priebe, 2023).",
         f"The Erdős–Rényi edge probability had a Beta({a:.4g}, {b:.4g}) prior, and the other "
-        f"priors were matched to it. The models were: {'; '.join(families)}.",
+        f"priors were matched to it. With p the probability of an edge, the models were: "
+        f"{'; '.join(families)}.",
         *skipped_sentences(scores),
         "Models that answer the same question were averaged with equal weights into one "
         f"explanation ({'; '.join(row.name for row in scores.explanations)}).",
@@ -112,8 +118,8 @@ def _on_the_blocks(scores: Scores) -> list[str]:
     if inferred := _inferred(scores):
         count = (
             "their number K had the prior 1/(K(K − 1)) for K ≥ 2"
-            if getattr(scores, "n_blocks", None) is None
-            else f"their number was fixed at {getattr(scores, 'n_blocks', None)}"
+            if scores.n_blocks is None
+            else f"their number was fixed at {scores.n_blocks}"
         )
         sentences.append(f"For inferred blocks, the proportions had a uniform prior, and {count}.")
         if summed := _labels([model for model in inferred if model.kind != "lower_bound"]):
@@ -134,9 +140,13 @@ def _on_the_numbers(scores: Scores) -> list[str]:
     sentences = []
     if estimates:
         largest = max(0.01, *(model.error for model in estimates))
+        ways = [
+            f"{method} ({_labels([m for m in estimates if FAMILIES[m.family].method == method])})"
+            for method in dict.fromkeys(FAMILIES[model.family].method for model in estimates)
+        ]
         sentences.append(
-            f"Evidences with no closed form ({_labels(estimates)}) were computed numerically, with "
-            f"standard errors of at most {largest:.2f} nats."
+            f"Evidences with no closed form were computed by: {'; '.join(ways)}. With the groups "
+            f"given, their standard errors were at most {largest:.2f} nats."
         )
     leaders = [f"{format_log_evidence(row)} for “{row.name}”" for row in scores.explanations[:3]]
     return [*sentences, f"The highest log evidences were {join_words(leaders)}.", SCALE_SENTENCE]

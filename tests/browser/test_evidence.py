@@ -13,6 +13,14 @@ SCAN_1 = {
     "sbm (Y)": -53032.33,
 }
 
+# What the verdict must say of each file, and the shape of its matrix.
+SPECIAL_FILES = {
+    "M_PL_010.csv": ("across the two sides (31 × 76", [31, 76]),
+    "divorce.net": ("across the two sides (50 × 9", [50, 9]),
+    "out.moreno_crime_crime": ("across the two sides (829 × 551", [829, 551]),
+    "sorority_matrix_wmissingdata.csv": ("903 of the 2,556 pairs (35.3%) were not", [72, 72]),
+}
+
 
 def upload(page, path, settle):
     from playwright.sync_api import expect
@@ -34,3 +42,17 @@ def test_an_uploaded_connectome_gets_its_known_evidences(visit, settle, data):
         value = re.search(r"-[\d,]+\.\d\d", shown)[0].replace(",", "")
         assert float(value) == pytest.approx(expected, abs=0.05), model
     assert page.locator(".occam-chart[data-painted]").count() >= 2
+
+
+def test_two_mode_and_incomplete_files_get_a_sensible_verdict(visit, settle, data):
+    page = visit()
+    page.get_by_role("tab", name="Blocks").click()
+    for name, (caveat, shape) in SPECIAL_FILES.items():
+        upload(page, data / "networks" / name, settle)
+        assert caveat in page.get_by_test_id("stMain").inner_text()
+        assert re.search(
+            "hidden blocks|uneven degrees", page.locator(".occam-verdict").inner_text()
+        )
+        matrix = page.locator(".occam-plot").first
+        assert matrix.evaluate("p => [p.layout.yaxis.range[0], p.layout.xaxis.range[1]]") == shape
+    assert "Not observed" in matrix.text_content()

@@ -5,6 +5,7 @@ import pytest
 from occam_core.charts.matrix import MOST_CELLS, matrix_figure
 from occam_core.evidence.groups import no_blocks, numbered_blocks
 from occam_core.io.convert import as_graph
+from occam_core.models.graphon import Graphon
 
 
 def heatmaps(graph, blocks=None):
@@ -32,3 +33,15 @@ def test_a_large_matrix_is_pooled_and_keeps_every_edge():
     assert roots.shape == (MOST_CELLS, MOST_CELLS)
     pairs = step**2 - step * np.eye(MOST_CELLS)
     assert (roots**3 * pairs).sum() == pytest.approx(2 * graph.n_edges, rel=1e-5)
+
+
+@pytest.mark.parametrize("shape", [(45, 45), (25, 60)])
+def test_the_graphon_covers_the_matrix_and_expects_as_many_edges(shape):
+    ties = np.random.default_rng(0).random(shape) < 0.3
+    is_square = shape[0] == shape[1]
+    graph = as_graph(np.triu(ties, 1) | np.triu(ties, 1).T if is_square else ties)
+    blocks = no_blocks(graph)
+    trace = matrix_figure(graph, blocks, Graphon.from_blocks(graph, blocks.labels)).data[0]
+    assert (trace.y[-1], trace.x[-1]) == shape
+    expected = np.diff(trace.y) @ np.asarray(trace.z) ** 3 @ np.diff(trace.x)
+    assert expected / (1 + is_square) == pytest.approx(graph.n_edges, rel=0.04)

@@ -6,6 +6,8 @@ import pytest
 from scipy.special import betaln
 
 from occam_core import InputError, check_robustness, example_network, import_network, score_models
+from occam_core.checks.variations import Rescorer
+from occam_core.io.convert import as_graph
 
 FAMILIES = ["er", "sbm"]
 
@@ -105,3 +107,14 @@ def test_another_network_or_a_lone_explanation_is_refused():
         check_robustness(example_network("random"), scored(graph))
     with pytest.raises(InputError, match="two explanations"):
         check_robustness(graph, scored(graph, None, ["er", "ie"]))
+
+
+def test_blocks_held_fixed_do_not_fake_a_change_of_winner():
+    # Under a strong prior sixteen blocks cost more than they gain, but coarser blocks do not.
+    graph = nx.disjoint_union_all([nx.complete_graph(10)] * 16)
+    scores = score_models(graph, families=FAMILIES)
+    strengths = check_robustness(graph, scores).sweeps[1]
+    strongest = (strengths.values[-1] / 2,) * 2
+    held = Rescorer(as_graph(graph), scores, lambda: None).with_same_blocks(strongest)
+    assert held[0].name == "No structure"
+    assert set(strengths.winners) == {"Hidden blocks"}

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 
+import plotly.graph_objects as go
 import streamlit as st
 
 from occam_core.charts.evidence_blocks import block_count_figure, probability_figure
@@ -11,6 +12,8 @@ from occam_core.checks.fit import leading_model
 from occam_core.evidence.posterior import BlockProbabilities, block_probabilities
 from occam_core.evidence.result import INFERRED, ModelScore, Scores
 from occam_core.graph import Graph
+from occam_core.models.graphon import Graphon
+from occam_core.progress import OnProgress
 from occam_core.report.evidence_tables import agreement_table, membership_table, probability_table
 from occam_core.ui.chart import show_chart
 from occam_core.ui.evidence.choice import choose_model
@@ -26,16 +29,20 @@ def show_blocks(graph: Graph, scores: Scores, key: Hashable) -> None:
     models = [model for model in scores.models if model.family != "ie" or model is default]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         model = choose_model("Blocks of", models, default)
+        smoothed = st.toggle(
+            "Smooth the matrix",
+            key="evidence-graphon",
+            help="Show the empirical graphon: the matrix averaged in cells of ten nodes by ten.",
+        )
         download_table(membership_table(graph, model), "memberships", "Each node's block (CSV)")
     left, right = st.columns(2, gap="medium")
     with left:
-        show_chart(matrix_figure(graph, model.blocks), "matrix")
-        note("The ties, with nodes ordered by block, then by falling degree.")
+        _show_matrix(graph, model, key, smoothed=smoothed)
     with right:
         chances = run_job(
             "evidence-blocks",
             (key, model.name),
-            lambda progress: block_probabilities(graph, model, self_loops=scores.self_loops),
+            lambda _: block_probabilities(graph, model, self_loops=scores.self_loops),
         ).value
         if chances:
             show_chart(probability_figure(chances), "block-probabilities")
@@ -46,16 +53,27 @@ def show_blocks(graph: Graph, scores: Scores, key: Hashable) -> None:
         _show_probabilities(chances)
 
 
+def _show_matrix(graph: Graph, model: ModelScore, key: Hashable, *, smoothed: bool) -> None:
+    def draw(progress: OnProgress) -> go.Figure:
+        graphon = Graphon.from_blocks(graph, model.blocks.labels) if smoothed else None
+        return matrix_figure(graph, model.blocks, graphon)
+
+    if figure := run_job("evidence-matrix", (key, model.name, smoothed), draw).value:
+        show_chart(figure, "graphon" if smoothed else "matrix")
+        shown = "The empirical graphon" if smoothed else "The ties"
+        note(f"{shown}, with nodes ordered by block, then by falling degree.")
+
+
 def _show_inferred(graph: Graph, scores: Scores, model: ModelScore) -> None:
     if len(model.evidence_by_blocks) > 1:
-        st.subheader("How many blocks?", anchor=False)
+        st.markdown("**How many blocks?**")
         note(
             "The evidence for each number of blocks that the search reached. Where labellings were "
             "not summed, a point is a lower bound, so near neighbours cannot be told apart."
         )
         show_chart(block_count_figure(model), "number-of-blocks")
     if scores.groupings:
-        st.subheader("Do they match your groupings?", anchor=False)
+        st.markdown("**Do they match your groupings?**")
         note(
             "The adjusted Rand index is 1 for identical groups and 0 for unrelated ones. Blocks "
             "that subdivide your groups lower it, but keep a high share in the commonest group."

@@ -21,4 +21,4 @@ def choose_model(label: str, models: Sequence[ModelScore], default: ModelScore) 
 def _choose(label: str, names: list[str], default: str) -> str:
     # A new default, such as a new winner, starts the box afresh.
     key = state.key(label, default)
-    return st.selectbox(label, names, names.index(default), key=key, width=420)
+    return st.selectbox(label, names, names.index(default), key=key, width=400)
