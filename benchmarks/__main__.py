@@ -9,6 +9,9 @@ from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
+_PAGE = Path(__file__).resolve().parents[1] / "docs" / "performance.md"
+_RESULTS = "## Results\n"
+
 # Each is a module of this folder whose `run()` yields tables.
 SUITES = {
     "reading": "edge lists, beside networkx and igraph",
@@ -31,17 +34,26 @@ def main() -> None:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("suites", nargs="*", metavar="SUITE", help="by default, all of them")
-    chosen = parser.parse_args().suites or list(SUITES)
+    parser.add_argument(
+        "--write", action="store_true", help=f"also replace the results in docs/{_PAGE.name}"
+    )
+    options = parser.parse_args()
+    chosen = options.suites or list(SUITES)
     if unknown := [name for name in chosen if name not in SUITES]:
         parser.error(f"there is no suite called {unknown[0]!r}; choose from {', '.join(SUITES)}")
     # Ratios are of one thread to one thread.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", RAYON_NUM_THREADS="1")
-    print(_machine(), end="\n\n", flush=True)
+    parts = [f"`{' '.join([parser.prog, *options.suites])}` on {_machine()}\n"]
+    print(parts[0], flush=True)
     for name in chosen:
         start = time.perf_counter()
         for table in import_module(f"benchmarks.{name}").run():
+            parts.append(str(table))
             print(table, flush=True)
         print(f"[{name}: {time.perf_counter() - start:.0f} s]", file=sys.stderr)
+    if options.write:
+        introduction = _PAGE.read_text(encoding="utf-8").partition(_RESULTS)[0]
+        _PAGE.write_text("\n".join([introduction + _RESULTS, *parts]), encoding="utf-8")
 
 
 def _machine() -> str:

@@ -6,11 +6,13 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
+import networkx as nx
 import numpy as np
+import rustworkx as rx
 from scipy.sparse.csgraph import connected_components
 
 from benchmarks import peers
-from benchmarks.timing import Row, Table, race, ratio_table
+from benchmarks.timing import Call, Row, Table, race, ratio_table
 from occam_core.batch import Batch
 from occam_core.features.measure import measure
 from occam_core.features.table import FEATURES
@@ -29,7 +31,7 @@ _TARGETS = {
     "path4": 200,
 }
 # A peer that lost is left out of the next size, once it would take about this many seconds there.
-_PATIENCE = 0.3
+_PATIENCE = 0.1
 
 
 def run() -> Iterator[Table]:
@@ -65,11 +67,12 @@ def _graphs(n: int, mean_degree: int, *, hubs: bool) -> Batch:
 def race_feature(work: str, name: str, batch: Batch, entrants: Iterable[str]) -> Row:
     """Occam measures the batch, as it does in a simulation, and each peer its first few graphs."""
     count = math.ceil(len(batch) / 20)
-    calls = {}
+    ours, calls = partial(measure, batch, [name]), {}
     for peer in entrants:
         graphs = _converted(batch, count, peer, name == "eigenvector_centralization")
         calls[peer] = partial(_each, peers.CALLS[name][peer], graphs)
-    ours = partial(measure, batch, [name])
+        if name == "eigenvector_centralization" and not _converges(calls[peer], ours()[name]):
+            del calls[peer]
     row = race(work, ours, calls, per_call=len(batch), same=partial(_agree, name, batch.n_nodes))
     return replace(row, peers={peer: took / count for peer, took in row.peers.items()})
 
@@ -85,6 +88,15 @@ def _giant(graph: Graph) -> Graph:
     return graph.subgraph(labels == np.bincount(labels).argmax())
 
 
+def _converges(power_iteration: Call, expected: np.ndarray) -> bool:
+    """A peer that gives up, or swings between the sides of a bipartite graph, is not timed."""
+    try:
+        found = power_iteration()
+    except (rx.FailedToConverge, nx.PowerIterationFailedConvergence):
+        return False
+    return np.allclose(found, expected[: len(found)], rtol=0, atol=1e-3)
+
+
 def _each(call: Any, graphs: list[Any]) -> list[float]:
     return [call(graph) for graph in graphs]
 
@@ -98,5 +110,5 @@ def _agree(name: str, n: int, values: dict[str, np.ndarray], theirs: list[float]
     if name == "tail_exponent":
         # On few nodes, igraph corrects for size and fits tails of under ten.
         return n < 1000 or np.allclose(ours, theirs, rtol=1e-4)
-    tolerance = 0.02 if name == "eigenvector_centralization" else 1e-9
+    tolerance = 1e-3 if name == "eigenvector_centralization" else 1e-9
     return np.allclose(ours, np.nan_to_num(theirs), rtol=1e-9, atol=tolerance)

@@ -47,16 +47,17 @@ def _row(n: int, mean_degree: int, draws: int, target: float, names: list[str]) 
         first = [column[0] for column in ours().features.values()]
     # Each side drew its own graphs, so the values are checked on the first of Occam's.
     for peer in names:
-        theirs = _measure(peer, peers.convert(sample_graph(model, n), peer))
+        theirs = panel_by(peer, peers.convert(sample_graph(model, n), peer))
         np.testing.assert_allclose(first, theirs, rtol=1e-9, err_msg=peer)
     return row
 
 
 def _draw_and_measure(peer: str, n: int, p: float) -> tuple[float, ...]:
-    return _measure(peer, _GENERATORS[peer](n, p))
+    return panel_by(peer, _GENERATORS[peer](n, p))
 
 
-def _measure(peer: str, graph: Any) -> tuple[float, ...]:
+def panel_by(peer: str, graph: Any) -> tuple[float, ...]:
+    """The values of `PANEL`, for a graph in a peer's own type."""
     degrees, counts = peers.DEGREES[peer](graph), peers.DISTANCE_COUNTS[peer](graph)
     n = len(degrees)
     return (

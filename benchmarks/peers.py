@@ -64,7 +64,7 @@ def _finite_counts(distances: np.ndarray) -> np.ndarray:
 def entropy(degrees: list[int]) -> float:
     shares = np.bincount(degrees) / len(degrees)
     shares = shares[shares > 0]
-    return -shares @ np.log(shares)
+    return float(-shares @ np.log(shares))
 
 
 def mean_distance(counts: np.ndarray) -> float:

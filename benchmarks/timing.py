@@ -3,9 +3,13 @@
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 Call = Callable[[], Any]
+
+# Public networks, beside the checkout. Rows that need them are left out when it is absent.
+NETWORKS = Path(__file__).resolve().parents[2] / "shared" / "data" / "networks"
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,7 @@ class Row:
 
 
 def timed(
-    call: Call, *, budget: float = 0.05, clock: Callable[[], float] = time.process_time
+    call: Call, *, budget: float = 0.03, clock: Callable[[], float] = time.process_time
 ) -> tuple[float, Any]:
     """The least time of one call, and its value.
 

@@ -16,7 +16,7 @@ from occam_core.features.lanes import (
     store,
     total,
 )
-from occam_core.features.structure import all_nodes, components, entries, subgraph
+from occam_core.features.structure import all_nodes, components, entries, signed, subgraph, unsigned
 from occam_core.kernel import inline, kernel
 
 _SOURCES = 16
@@ -86,19 +86,19 @@ def _brandes(ptr: np.ndarray, indices: np.ndarray) -> np.ndarray:
         in_use, depth = (1 << stop) - 1, 0
         while start < stop:
             levels[depth], end = start, stop
-            for visit in range(np.uint32(start), np.uint32(stop)):
+            for visit in range(unsigned(start), unsigned(stop)):
                 mask, count = masks[visit], zero
                 for entry in entries(ptr, visits[visit]):
                     other = indices[entry]
                     count = count + load(paths, other * _SOURCES, _SOURCES)
                     earlier, fresh = arriving[other], mask & ~seen[other]
-                    visits[np.uint32(end)], arriving[other] = other, earlier | fresh
+                    visits[unsigned(end)], arriving[other] = other, earlier | fresh
                     end += (earlier == 0) & (fresh != 0)
                 store(held, (visit - start) * _SOURCES, count)
             if depth > 0:
                 _release(held, paths, visits, masks, start, stop)
             start, stop, depth = stop, end, depth + 1
-            for visit in range(np.uint32(start), np.uint32(stop)):
+            for visit in range(unsigned(start), unsigned(stop)):
                 here = visits[visit]
                 masks[visit], arriving[here] = arriving[here], 0
                 seen[here] |= masks[visit]
@@ -107,8 +107,8 @@ def _brandes(ptr: np.ndarray, indices: np.ndarray) -> np.ndarray:
         for at in range(0, n * _SOURCES, _SOURCES):
             store(paths, at, one / load(paths, at, _SOURCES))
         for level in range(depth - 1, 0, -1):
-            start, stop = np.int64(levels[level]), start
-            for visit in range(np.uint32(start), np.uint32(stop)):
+            start, stop = signed(levels[level]), start
+            for visit in range(unsigned(start), unsigned(stop)):
                 share = load(paths, visits[visit] * _SOURCES, _SOURCES)
                 for entry in entries(ptr, visits[visit]):
                     share = share + load(shares, indices[entry] * _SOURCES, _SOURCES)
@@ -134,6 +134,6 @@ def _release(
     start: int,
     stop: int,
 ) -> None:
-    for visit in range(np.uint32(start), np.uint32(stop)):
+    for visit in range(unsigned(start), unsigned(stop)):
         at, new = visits[visit] * _SOURCES, load(held, (visit - start) * _SOURCES, _SOURCES)
         store(values, at, select(masks[visit], new, load(values, at, _SOURCES)))

@@ -6,6 +6,7 @@ from collections.abc import Collection
 import numpy as np
 
 from occam_core.batch import Batch
+from occam_core.features.structure import signed, unsigned
 from occam_core.kernel import kernel
 
 
@@ -57,9 +58,9 @@ def _largest_and_entropy(
     terms = np.zeros(indptr.shape[1])
     for g in range(len(indptr)):
         ptr = indptr[g, start : stop + 1]
-        top = np.uint32(0)
+        top = unsigned(0)
         for node in range(stop - start):
-            degree = np.uint32(ptr[node + 1] - ptr[node])
+            degree = unsigned(ptr[node + 1] - ptr[node])
             counts[degree] += 1
             top = max(top, degree)
         total = 0.0
@@ -80,24 +81,24 @@ def _assortativity(indptr: np.ndarray, indices: np.ndarray) -> np.ndarray:
     n = indptr.shape[1] - 1
     result, longest = np.zeros(len(indptr)), 0
     for g in range(len(indptr)):
-        longest = max(longest, np.int64(indptr[g, n] - indptr[g, 0]))
+        longest = max(longest, signed(indptr[g, n] - indptr[g, 0]))
     degrees, running = np.empty(n, np.uint32), np.zeros(longest + 1, np.uint32)
     for g in range(len(indptr)):
         ptr, squares = indptr[g], 0
         for node in range(n):
             degrees[node] = ptr[node + 1] - ptr[node]
-            squares += np.int64(degrees[node]) * np.int64(degrees[node])
+            squares += signed(degrees[node]) * signed(degrees[node])
         others = indices[ptr[0] : ptr[n]]
         # One running sum over all rows has no loop ends to mispredict. It may wrap around, and a
         # row's share of it is still right.
-        so_far = np.uint32(0)
+        so_far = unsigned(0)
         for entry in range(len(others)):
-            so_far = running[entry + 1] = np.uint32(so_far + degrees[others[entry]])
-        mean, first, before = squares / max(len(others), 1), ptr[0], np.uint32(0)
+            so_far = running[entry + 1] = unsigned(so_far + degrees[others[entry]])
+        mean, first, before = squares / max(len(others), 1), ptr[0], unsigned(0)
         covariance = variance = 0.0
         for node in range(n):
             after, k = running[ptr[node + 1] - first], float(degrees[node])
-            covariance += (k - mean) * (np.uint32(after - before) - k * mean)
+            covariance += (k - mean) * (unsigned(after - before) - k * mean)
             variance += (k - mean) ** 2 * k
             before = after
         if variance > 0:

@@ -5,12 +5,17 @@ from functools import partial
 
 from occam_core.batch import Batch
 from occam_core.errors import InputError
+from occam_core.features.cost import estimate_seconds
 from occam_core.features.measure import check_size, measure
-from occam_core.features.table import FEATURES, check_features, features_for
+from occam_core.features.table import FEATURES, Compute, check_features, features_for
 from occam_core.io.convert import GraphLike, as_graph
 from occam_core.progress import OnProgress, Progress, ignore
 from occam_core.results import format_table
 from occam_core.workers import map_in_order
+
+# In seconds.
+_WORTH_THREADS = 0.005
+_WORTH_A_WARNING = 10
 
 
 class Description(dict[str, float]):
@@ -62,18 +67,7 @@ def describe(
     names = check_features(
         features_for(two_mode) if features is None else features, two_mode=two_mode
     )
-    batch = Batch.of(graph)
-    families: dict[object, list[str]] = {}
-    for name in names:
-        families.setdefault(FEATURES[name].compute, []).append(name)
-    values: dict[str, float] = {}
-
-    def report() -> None:
-        progress(Progress(len(values), len(names), "Measuring the network"))
-
-    for family in map_in_order(partial(measure, batch), families.values(), waiting=report):
-        values |= {name: float(column[0]) for name, column in family.items()}
-        report()
+    values = _measure_families(Batch.of(graph), names, progress)
     description = Description(
         (name, int(values[name]) if FEATURES[name].integer else values[name]) for name in names
     )
@@ -84,3 +78,28 @@ def describe(
             "reported ties, and count the rest as absent.",
         )
     return description
+
+
+def _measure_families(batch: Batch, names: list[str], progress: OnProgress) -> dict[str, float]:
+    """Each family of features is one piece of work for the threads."""
+    cost = partial(estimate_seconds, n_nodes=batch.n_nodes, n_edges=len(batch.indices) / 2)
+    total = cost(names)
+    if total < _WORTH_THREADS:
+        return {name: float(column[0]) for name, column in measure(batch, names).items()}
+    families: dict[Compute, list[str]] = {}
+    for name in names:
+        families.setdefault(FEATURES[name].compute, []).append(name)
+    values: dict[str, float] = {}
+    message = "Measuring the network"
+    if total > _WORTH_A_WARNING:
+        costliest = max(names, key=cost)
+        message += f" (about {total:,.0f} s, mostly for {FEATURES[costliest].label.lower()})"
+
+    def report() -> None:
+        progress(Progress(cost(values), total, message))
+
+    report()
+    for family in map_in_order(partial(measure, batch), families.values(), waiting=report):
+        values |= {name: float(column[0]) for name, column in family.items()}
+        report()
+    return values

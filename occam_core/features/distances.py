@@ -6,7 +6,15 @@ import numpy as np
 
 from occam_core.batch import Batch
 from occam_core.features.lanes import aligned_empty, count_ones, load, repeat, store, total
-from occam_core.features.structure import all_nodes, by_degree, components, entries, subgraph
+from occam_core.features.structure import (
+    all_nodes,
+    by_degree,
+    components,
+    entries,
+    signed,
+    subgraph,
+    unsigned,
+)
 from occam_core.kernel import kernel
 
 _WORDS = 8
@@ -63,19 +71,16 @@ def _distances(
             members = by_degree(ptr, members)
             own_ptr, own_indices = subgraph(ptr, indices, members, numbers)
             sums = np.zeros(len(members))
-            # The first search, from one node, also shows how deep the component is.
-            first = last = 0
-            deep = len(members) > _SOURCES
-            while last < len(members):
+            size, scratch = len(members), np.empty(1)
+            deep = (
+                size > _SOURCES
+                and _search_from_one(own_ptr, own_indices, signed(0), scratch)[2] > _DEEP
+            )
+            for first in range(0, size, 1 if deep else _SOURCES):
                 if deep:
-                    first, last = last, last + 1
                     found = _search_from_one(own_ptr, own_indices, first, sums)
-                    deep = first > 0 or found[2] > _DEEP
-                    if not deep:
-                        last, sums[0] = 0, 0.0
-                        continue
                 else:
-                    first, last = last, min(last + _SOURCES, len(members))
+                    last = min(first + _SOURCES, size)
                     found = _search_from_many(own_ptr, own_indices, first, last, reach, sums)
                 pairs += found[0]
                 length += found[1]
@@ -135,11 +140,11 @@ def _search_from_one(
     head, tail, length, depth, harmonic = 0, 1, 0, 0, 0.0
     while head < tail:
         level = tail
-        for place in range(np.uint32(head), np.uint32(level)):
+        for place in range(unsigned(head), unsigned(level)):
             for entry in entries(ptr, queue[place]):
                 other = indices[entry]
                 if not seen[other]:
-                    queue[np.uint32(tail)], seen[other] = other, 1
+                    queue[unsigned(tail)], seen[other] = other, 1
                     tail += 1
         head = level
         depth += 1

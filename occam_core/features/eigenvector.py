@@ -7,7 +7,15 @@ import numpy as np
 
 from occam_core.batch import Batch
 from occam_core.features.lanes import aligned_empty, load, padded, repeat, store, total
-from occam_core.features.structure import all_nodes, by_degree, components, subgraph, sum_neighbours
+from occam_core.features.structure import (
+    all_nodes,
+    by_degree,
+    components,
+    degree,
+    signed,
+    subgraph,
+    sum_neighbours,
+)
 from occam_core.kernel import inline, kernel
 
 _WIDTH = 8
@@ -39,7 +47,7 @@ def _eigenvectors(indptr: np.ndarray, indices: np.ndarray) -> tuple[np.ndarray, 
         order, starts = components(indptr[g], indices, nodes)
         size = 0
         for part in range(len(starts) - 1):
-            size = max(size, np.int64(starts[part + 1] - starts[part]))
+            size = max(size, signed(starts[part + 1] - starts[part]))
         chosen = nodes[:0]
         for part in range(len(starts) - 1):
             members = order[starts[part] : starts[part + 1]]
@@ -72,7 +80,7 @@ def _row(step: int, stored: int) -> int:
 def _leading_eigenvector(
     ptr: np.ndarray, indices: np.ndarray, basis: np.ndarray, stored: int
 ) -> np.ndarray:
-    """Lanczos iteration from the constant vector, on a connected graph. O(steps × m).
+    """Lanczos iteration from the vector of degrees, on a connected graph. O(steps × m).
 
     The first `stored` Lanczos vectors are kept. Long, thin graphs need more, and those are made a
     second time once their weights are known, so that memory stays linear.
@@ -82,8 +90,12 @@ def _leading_eigenvector(
     # Exact arithmetic would end within n steps; rounding can delay that a few times over.
     limit = 10 * n + 50
     diagonal, beside, weights = np.empty(limit), np.empty(limit), np.empty(limit)
+    squares = 0
+    for node in range(n):
+        squares += degree(ptr, node) ** 2
+    scale = 1 / math.sqrt(squares)
     for node in range(stride):
-        basis[node] = 1 / math.sqrt(n) if node < n else 0.0
+        basis[node] = degree(ptr, node) * scale if node < n else 0.0
     steps, check, coupling = 0, 10, 0.0
     while True:
         diagonal[steps], coupling = _lanczos_step(ptr, indices, basis, steps, stored, coupling)

@@ -8,7 +8,7 @@ matrix (Irons, 1970), so the cost is the sum of its squared widths: small on sma
 import numpy as np
 
 from occam_core.features.lanes import aligned_zeros, load, padded, repeat, store
-from occam_core.features.structure import degree, entries
+from occam_core.features.structure import degree, entries, unsigned
 from occam_core.kernel import inline, kernel
 
 # Each entry is held for both signs, side by side.
@@ -63,7 +63,7 @@ def count_by_elimination(
     stride = 2 * padded(widest, _COLUMNS) + 8
     front, column = aligned_zeros(padded(widest, _COLUMNS) * stride), aligned_zeros(stride)
     holders, pair = np.empty(widest + 1, np.uint32), np.empty(2)
-    gone, zero = np.uint32(len(slots) + 1), repeat(0.0, 2)
+    gone, zero = unsigned(len(slots) + 1), repeat(0.0, 2)
     size = minus = plus = 0
     for place in range(len(members) - 1, -1, -1):
         node = members[place]

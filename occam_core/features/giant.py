@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from occam_core.batch import Batch
-from occam_core.features.structure import entries
+from occam_core.features.structure import entries, unsigned
 from occam_core.kernel import kernel
 
 
@@ -32,8 +32,8 @@ def _largest_component(indptr: np.ndarray, indices: np.ndarray) -> np.ndarray:
             if marks[root] == 0:
                 queue[0], marks[root], head, tail = root, 1, 0, 1
                 while head < tail and 2 * tail < n:
-                    for entry in entries(ptr, queue[np.uint32(head)]):
-                        other = queue[np.uint32(tail)] = indices[entry]
+                    for entry in entries(ptr, queue[unsigned(head)]):
+                        other = queue[unsigned(tail)] = indices[entry]
                         tail += 1 - marks[other]
                         marks[other] = 1
                     head += 1
@@ -45,13 +45,13 @@ def _largest_component(indptr: np.ndarray, indices: np.ndarray) -> np.ndarray:
             # This search marks its own nodes 2. A 1 next to them can only be the giant's.
             queue[0], marks[start], head, tail, joined = start, 2, 0, 1, False
             while head < tail and not joined:
-                for entry in entries(ptr, queue[np.uint32(head)]):
+                for entry in entries(ptr, queue[unsigned(head)]):
                     other = indices[entry]
                     if marks[other] == 1:
                         joined = True
                         break
                     if marks[other] == 0:
-                        queue[np.uint32(tail)], marks[other] = other, 2
+                        queue[unsigned(tail)], marks[other] = other, 2
                         tail += 1
                 head += 1
             for place in range(tail):

@@ -10,14 +10,25 @@ import math
 
 import numpy as np
 
-from occam_core.features.lanes import aligned_zeros, less, load, padded, repeat, select, store
-from occam_core.features.structure import degree, sum_neighbours
+from occam_core.features.lanes import (
+    aligned_zeros,
+    less,
+    load,
+    padded,
+    repeat,
+    select,
+    store,
+    total,
+)
+from occam_core.features.structure import degree, signed, sum_neighbours
 from occam_core.kernel import kernel
 from occam_core.streams import open_stream, uniform
 
 # Vectors hold both signs side by side, so that one pass over the edges serves both.
 _NODES = 4
 _WIDTH = 2 * _NODES
+_SIGNS = np.array([-1.0, 1.0])
+_MINUS_LANES = 0b01010101
 _SHIFTS = 16
 _JITTER = 0.1
 # Weights are shares of the start vector, in units of an eigenvector's expected share, 1 / n.
@@ -38,76 +49,91 @@ def count_by_lanczos(
     """
     n = len(ptr) - 1
     size = 2 * padded(n, _NODES)
-    scales, own = aligned_zeros(size), aligned_zeros(size)
+    own, scales, work = aligned_zeros(size), aligned_zeros(size), aligned_zeros(2 * size)
     old, now = aligned_zeros(size), aligned_zeros(size)
-    scaled, around = aligned_zeros(size), aligned_zeros(size)
-    stream, squares = open_stream(np.int64(0), np.int64(0), np.int64(0)), 0.0
+    stream, squares = open_stream(signed(0), signed(0), signed(0)), 0.0
     for node in range(n):
         weight, start = 1 + _JITTER * (uniform(stream) - 0.5), uniform(stream) - 0.5
         store(own, 2 * node, repeat(weight**2, 2))
         store(scales, 2 * node, repeat(weight * math.sqrt(r / (shift + degree(ptr, node))), 2))
         store(now, 2 * node, repeat(start, 2))
         squares += start**2
-    pair = np.empty(_WIDTH)
-    for lane in range(_WIDTH):
-        pair[lane] = 1.0 if lane % 2 else -1.0
-    signs, zero = load(pair, 0, _WIDTH), repeat(0.0, _WIDTH)
-    norm = repeat(math.sqrt(squares), _WIDTH)
+    along, norm = np.empty(2), np.empty(2)
+    norm[0] = norm[1] = math.sqrt(squares)
 
     # For each sign: the tridiagonal matrix; and at 0, the last two orthogonal polynomials and the
     # sum of the squares of all, whose reciprocal bounds the weight of an eigenvalue not yet seen.
     diagonal, beside = np.empty((2, 256)), np.empty((2, 256))
-    polynomials, counts, looks = np.zeros((2, 3)), np.zeros(2, np.int64), np.zeros(2, np.int64)
+    previous, latest, power = np.zeros(2), np.empty(2), np.empty(2)
+    counts, next_look = np.empty(2, np.int64), np.zeros(2, np.int64)
     for sign in range(2):
-        polynomials[sign, 1] = polynomials[sign, 2] = 1.0
-        counts[sign] = -1
+        latest[sign], power[sign], counts[sign] = 1.0, 1.0, -1
     steps = 0
     while counts[0] < 0 or counts[1] < 0:
-        inverse = repeat(1.0, _WIDTH) / norm
-        for at in range(0, size, _WIDTH):
-            unit = load(now, at, _WIDTH) * inverse
-            store(now, at, unit)
-            store(scaled, at, unit * load(scales, at, _WIDTH))
-        sum_neighbours(ptr, indices, scaled, around, 2)
-        sums = zero
-        for at in range(0, size, _WIDTH):
-            unit = load(now, at, _WIDTH)
-            pull = signs * load(scales, at, _WIDTH) * load(around, at, _WIDTH)
-            rest = load(own, at, _WIDTH) * unit + pull - norm * load(old, at, _WIDTH)
-            store(old, at, rest)
-            sums = sums + rest * unit
-        store(pair, 0, sums)
-        along = load(pair, 0, 2) + load(pair, 2, 2) + load(pair, 4, 2) + load(pair, 6, 2)
-        sums = zero
-        for at in range(0, size, _WIDTH):
-            rest = load(old, at, _WIDTH) - repeat(along, _NODES) * load(now, at, _WIDTH)
-            store(old, at, rest)
-            sums = sums + rest * rest
-        store(pair, 0, sums)
-        store(pair, 0, load(pair, 0, 2) + load(pair, 2, 2) + load(pair, 4, 2) + load(pair, 6, 2))
-        store(pair, 2, along)
+        _step(ptr, indices, own, scales, old, now, work, along, norm)
         old, now = now, old
-
         if steps == diagonal.shape[1]:
             diagonal, beside = _doubled(diagonal), _doubled(beside)
         for sign in range(2):
-            pair[sign] = max(math.sqrt(pair[sign]), 1e-100)
-            diagonal[sign, steps], beside[sign, steps] = pair[2 + sign], pair[sign]
-            if polynomials[sign, 2] * _OVERLOOKED_WEIGHT < n:
-                behind = beside[sign, steps - 1] * polynomials[sign, 0] if steps else 0.0
-                value = -(pair[2 + sign] * polynomials[sign, 1] + behind) / pair[sign]
-                polynomials[sign, 0], polynomials[sign, 1] = polynomials[sign, 1], value
-                polynomials[sign, 2] += value**2
-            elif counts[sign] < 0 and steps >= looks[sign]:
+            diagonal[sign, steps], beside[sign, steps] = along[sign], norm[sign]
+            if power[sign] * _OVERLOOKED_WEIGHT < n:
+                behind = beside[sign, steps - 1] * previous[sign] if steps else 0.0
+                value = -(along[sign] * latest[sign] + behind) / norm[sign]
+                previous[sign], latest[sign] = latest[sign], value
+                power[sign] += value**2
+            elif counts[sign] < 0 and steps >= next_look[sign]:
                 counts[sign] = _settled_count(diagonal[sign], beside[sign], steps + 1, n)
-                looks[sign] = steps + 8 + steps // 8
-        norm = repeat(load(pair, 0, 2), _NODES)
+                next_look[sign] = steps + 8 + steps // 8
         steps += 1
-        # While 0 lies among crowded eigenvalues, this many share one step's power to resolve them.
-        crowding = n / min(polynomials[0, 2], polynomials[1, 2]) if steps >= _FIRST_GUESS else 1.0
+        # About this many eigenvalues near 0 are still blurred into one.
+        crowding = n / min(power[0], power[1]) if steps >= _FIRST_GUESS else 1.0
         if steps * max(crowding, 1.0) > limit:
             return -1, -1
     return counts[0], counts[1]
+
+
+@kernel
+def _step(
+    ptr: np.ndarray,
+    indices: np.ndarray,
+    own: np.ndarray,
+    scales: np.ndarray,
+    old: np.ndarray,
+    now: np.ndarray,
+    work: np.ndarray,
+    along: np.ndarray,
+    norm: np.ndarray,
+) -> None:
+    """One step with the matrix own ∓ scales · A · scales. O(n + m).
+
+    `now` is divided by its `norm`. The next vector replaces `old`, and the tridiagonal matrix's new
+    entries go to `along` and `norm`.
+    """
+    size, zero = len(now), repeat(0.0, _WIDTH)
+    scaled, around = work[:size], work[size:]
+    norms, signs = repeat(load(norm, 0, 2), _NODES), repeat(load(_SIGNS, 0, 2), _NODES)
+    inverse = repeat(1.0, _WIDTH) / norms
+    for at in range(0, size, _WIDTH):
+        unit = load(now, at, _WIDTH) * inverse
+        store(now, at, unit)
+        store(scaled, at, unit * load(scales, at, _WIDTH))
+    sum_neighbours(ptr, indices, scaled, around, 2)
+    products = squares = zero
+    for at in range(0, size, _WIDTH):
+        unit = load(now, at, _WIDTH)
+        pull = signs * load(scales, at, _WIDTH) * load(around, at, _WIDTH)
+        rest = load(own, at, _WIDTH) * unit + pull - norms * load(old, at, _WIDTH)
+        store(old, at, rest)
+        products = products + rest * unit
+    for sign in range(2):
+        along[sign] = total(select(_MINUS_LANES << sign, products, zero))
+    alongs = repeat(load(along, 0, 2), _NODES)
+    for at in range(0, size, _WIDTH):
+        rest = load(old, at, _WIDTH) - alongs * load(now, at, _WIDTH)
+        store(old, at, rest)
+        squares = squares + rest * rest
+    for sign in range(2):
+        norm[sign] = max(math.sqrt(total(select(_MINUS_LANES << sign, squares, zero))), 1e-100)
 
 
 @kernel

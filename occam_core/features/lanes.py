@@ -11,14 +11,17 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 from occam_core.kernel import inline, kernel
 
 _CACHE_LINE = 64
 _INDEX = ir.IntType(32)
+
+# An intrinsic is called without its first parameter, which Numba's annotations do not say.
+intrinsic: Callable[..., Any] = extending.intrinsic
 
 
 class Lanes(types.Type):

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from occam_core.batch import Batch
-from occam_core.features.structure import all_nodes, degree, entries
+from occam_core.features.structure import all_nodes, degree, entries, signed, unsigned
 from occam_core.kernel import kernel
 from occam_core.streams import below, open_stream
 
@@ -21,7 +21,7 @@ def louvain(indptr: np.ndarray, indices: np.ndarray) -> tuple[np.ndarray, np.nda
     n = indptr.shape[1] - 1
     values, labels = np.zeros(len(indptr)), np.empty((len(indptr), n), np.uint32)
     for g in range(len(indptr)):
-        start, ends = np.int64(indptr[g, 0]), np.int64(indptr[g, n]) - np.int64(indptr[g, 0])
+        start, ends = signed(indptr[g, 0]), signed(indptr[g, n]) - signed(indptr[g, 0])
         ptr, others = np.empty(n + 1, np.uint32), indices[start : start + ends]
         weights, volumes = np.empty(ends, np.uint32), np.empty(n, np.int64)
         for entry in range(ends):
@@ -30,7 +30,7 @@ def louvain(indptr: np.ndarray, indices: np.ndarray) -> tuple[np.ndarray, np.nda
             labels[g, node], volumes[node] = node, degree(indptr[g], node)
             ptr[node] = indptr[g, node] - start
         ptr[n] = ends
-        stream = open_stream(np.int64(0), np.int64(0), np.int64(0))
+        stream = open_stream(signed(0), signed(0), signed(0))
         while True:
             communities, count = _move_nodes(ptr, others, weights, volumes, ends, stream)
             if count == len(volumes):
@@ -76,11 +76,11 @@ def _move_nodes(
         queue[place], totals[node] = node, volumes[node]
     head, tail = 0, n
     while head < tail:
-        here = queue[np.uint32(head & (capacity - 1))]
+        here = queue[unsigned(head & (capacity - 1))]
         head += 1
         idle[here], count = 1, 0
         for entry in entries(ptr, here):
-            label = near[np.uint32(count)] = labels[others[entry]]
+            label = near[unsigned(count)] = labels[others[entry]]
             count += ties[label] == 0
             ties[label] += weights[entry]
         own = best = labels[here]
@@ -97,10 +97,10 @@ def _move_nodes(
         if best != own:
             labels[here] = best
             for entry in entries(ptr, here):
-                other = queue[np.uint32(tail & (capacity - 1))] = others[entry]
+                other = queue[unsigned(tail & (capacity - 1))] = others[entry]
                 wake = idle[other] & (labels[other] != best)
                 idle[other] ^= wake
-                tail += np.int64(wake)
+                tail += signed(wake)
     count = 0
     for node in range(n):
         if ties[labels[node]] == 0:
@@ -128,14 +128,14 @@ def _merge(
         following[node], first[labels[node]] = first[labels[node]], node + 1
         new_volumes[labels[node]] += volumes[node]
     new_ptr, ties = np.zeros(count + 1, np.uint32), np.zeros(count, np.uint32)
-    new_others = np.empty(np.int64(ptr[n]) + 1, np.uint32)
+    new_others = np.empty(signed(ptr[n]) + 1, np.uint32)
     new_weights = np.empty(len(new_others), np.uint32)
     size = 0
     for community in range(count):
         member, ties[community] = first[community], 1
         while member:
             for entry in entries(ptr, member - 1):
-                label = new_others[np.uint32(size)] = labels[others[entry]]
+                label = new_others[unsigned(size)] = labels[others[entry]]
                 size += ties[label] == 0
                 ties[label] += weights[entry]
             member = following[member - 1]

@@ -6,8 +6,8 @@ import numpy as np
 
 from occam_core.batch import Batch
 from occam_core.features.lanes import load, store
-from occam_core.features.structure import all_nodes, by_degree, degree, entries
-from occam_core.features.triangles import RUN, oriented_edges, triangles_by_lists
+from occam_core.features.structure import all_nodes, by_degree, degree, entries, signed, unsigned
+from occam_core.features.triangles import RUN, edge_triangles, oriented_edges, triangles_by_lists
 from occam_core.kernel import kernel
 
 MOTIFS = ("path4", "star4", "cycle4", "paw4", "diamond4", "clique4")
@@ -30,14 +30,18 @@ def _motifs(indptr: np.ndarray, indices: np.ndarray) -> np.ndarray:
     for g in range(len(indptr)):
         ptr = indptr[g]
         tails, heads = oriented_edges(ptr, indices)
-        triangles, cliques = triangles_by_lists(n, tails, heads, np.bool_(True))
-        paths = paws = diamonds = 0
+        triangles = edge_triangles(n, tails, heads)
+        paths = paws = diamonds = kept = 0
         for edge in range(len(tails)):
             one, two = degree(ptr, tails[edge]), degree(ptr, heads[edge])
-            shared = np.int64(triangles[edge])
+            shared = signed(triangles[edge])
             paths += (one - 1) * (two - 1) - shared
             paws += shared * (one + two - 4)
             diamonds += shared * (shared - 1)
+            # Only an edge on two triangles or more can lie in a four-clique.
+            tails[unsigned(kept)], heads[unsigned(kept)] = tails[edge], heads[edge]
+            kept += shared > 1
+        cliques = triangles_by_lists(n, tails[:kept], heads[:kept], signed(1))[1]
         stars = 0.0
         for node in range(n):
             k = degree(ptr, node)
@@ -57,8 +61,8 @@ def _four_cycles(ptr: np.ndarray, indices: np.ndarray, order: np.ndarray) -> int
 
     Each is counted at its last node, as a pair of two-step paths through earlier nodes.
     """
-    n, start = len(order), np.int64(ptr[0])
-    size = np.int64(ptr[n]) - start + RUN
+    n, start = len(order), signed(ptr[0])
+    size = signed(ptr[n]) - start + RUN
     earlier, ends = np.empty(size, np.uint32), np.empty(size, np.uint32)
     filled, done, tally = np.zeros(n, np.uint32), np.zeros(n, np.uint32), np.zeros(n, np.uint32)
     cycles = floor = 0
@@ -66,7 +70,7 @@ def _four_cycles(ptr: np.ndarray, indices: np.ndarray, order: np.ndarray) -> int
         count = 0
         for entry in entries(ptr, node):
             middle = indices[entry]
-            first, length = ptr[middle] - start, np.int64(filled[middle] * done[middle])
+            first, length = ptr[middle] - start, signed(filled[middle] * done[middle])
             at = 0
             while True:
                 store(ends, count + at, load(earlier, first + at, RUN))
@@ -74,11 +78,11 @@ def _four_cycles(ptr: np.ndarray, indices: np.ndarray, order: np.ndarray) -> int
                 if at >= length:
                     break
             count += length
-            earlier[np.uint32(first + filled[middle])] = node
+            earlier[unsigned(first + filled[middle])] = node
             filled[middle] += 1
         # Tallies count up from a floor that rises past them all, so they are never cleared.
         for at in range(count):
-            before = max(np.int64(tally[ends[at]]), floor)
+            before = max(signed(tally[ends[at]]), floor)
             cycles += before - floor
             tally[ends[at]] = before + 1
         floor += degree(ptr, node)

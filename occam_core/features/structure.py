@@ -3,22 +3,29 @@
 One graph is a row `ptr` of a batch's `indptr`, with the batch's `indices`.
 """
 
+from collections.abc import Callable
+from typing import Any, cast
+
 import numpy as np
 
 from occam_core.features.lanes import load, repeat, store
 from occam_core.kernel import inline, kernel
 
+# Casts for kernels. Numba checks a signed index for being negative, and an unsigned one it does
+# not. It makes a float of signed plus unsigned, and compiles a callee again for each bare constant.
+signed = cast(Callable[[Any], int], np.int64)
+unsigned = cast(Callable[[Any], int], np.uint32)
+
 
 @inline
 def degree(ptr: np.ndarray, node: int) -> int:
-    """As a signed number, since Numba makes a float of unsigned plus signed."""
-    return np.int64(ptr[node + np.uint32(1)]) - np.int64(ptr[node])
+    return signed(ptr[node + unsigned(1)]) - signed(ptr[node])
 
 
 @inline
 def entries(ptr: np.ndarray, node: int) -> range:
     """Where a node's neighbours lie in `indices`."""
-    return range(ptr[node], ptr[node + np.uint32(1)])
+    return range(ptr[node], ptr[node + unsigned(1)])
 
 
 @kernel
@@ -53,7 +60,7 @@ def components(
             for entry in entries(ptr, order[head]):
                 # Always written and only sometimes kept, which spares an unpredictable branch.
                 other = indices[entry]
-                order[np.uint32(tail)] = other
+                order[unsigned(tail)] = other
                 tail += unseen[other]
                 unseen[other] = 0
             head += 1
@@ -97,7 +104,7 @@ def subgraph(
     for new in range(len(nodes)):
         for entry in entries(ptr, nodes[new]):
             number = numbers[indices[entry]]
-            new_indices[np.uint32(size)] = number - 1
+            new_indices[unsigned(size)] = number - 1
             size += number > 0
         new_ptr[new + 1] = size
     for node in nodes:

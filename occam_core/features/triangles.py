@@ -6,7 +6,7 @@ import numpy as np
 
 from occam_core.batch import Batch
 from occam_core.features.lanes import aligned_zeros, count_ones, load, padded, repeat, store, total
-from occam_core.features.structure import degree
+from occam_core.features.structure import degree, signed, unsigned
 from occam_core.kernel import inline, kernel
 
 RUN = 16
@@ -33,12 +33,7 @@ def _triangle_features(indptr: np.ndarray, indices: np.ndarray, by_node: bool) -
         wedges = closed = 0
         for node in range(n):
             wedges += degree(ptr, node) * (degree(ptr, node) - 1) // 2
-        # Rows of bits cost a step for each block of nodes; lists cost one for each neighbour.
-        blocks, m = padded(n, _BLOCK) // _BLOCK, len(tails)
-        if blocks <= _MOST_BLOCKS and (blocks - 1) * (n + 2 * m) <= m * (6 + 2 * m // n):
-            counts = _triangles_by_bits(n, tails, heads)
-        else:
-            counts = triangles_by_lists(n, tails, heads, False)[0]
+        counts = edge_triangles(n, tails, heads)
         for count in counts:
             closed += count
         values[0, g], values[1, g] = closed // 3, closed / max(wedges, 1)
@@ -60,8 +55,8 @@ def oriented_edges(ptr: np.ndarray, indices: np.ndarray) -> tuple[np.ndarray, np
 
     No node is then the tail of more than √(2m) edges.
     """
-    n, start = len(ptr) - 1, np.int64(ptr[0])
-    size = np.int64(ptr[n]) - start
+    n, start = len(ptr) - 1, signed(ptr[0])
+    size = signed(ptr[n]) - start
     tails, heads = np.empty(size + RUN, np.uint32), np.empty(size // 2 + 1, np.uint32)
     ranks = np.empty(n, np.int64)
     for node in range(n):
@@ -70,7 +65,7 @@ def oriented_edges(ptr: np.ndarray, indices: np.ndarray) -> tuple[np.ndarray, np
         # surprise, and the loop below is one straight pass.
         at = ptr[node] - start
         while True:
-            store(tails, at, repeat(np.uint32(node), RUN))
+            store(tails, at, repeat(unsigned(node), RUN))
             at += RUN
             if at >= ptr[node + 1] - start:
                 break
@@ -78,9 +73,19 @@ def oriented_edges(ptr: np.ndarray, indices: np.ndarray) -> tuple[np.ndarray, np
     count = 0
     for entry in range(size):
         tail, head = tails[entry], others[entry]
-        tails[np.uint32(count)], heads[np.uint32(count)] = tail, head
+        tails[unsigned(count)], heads[unsigned(count)] = tail, head
         count += ranks[tail] < ranks[head]
     return tails[:count], heads[:count]
+
+
+@kernel
+def edge_triangles(n: int, tails: np.ndarray, heads: np.ndarray) -> np.ndarray:
+    """The number of triangles on each oriented edge, by the cheaper of two methods."""
+    # Rows of bits cost a step for each block of nodes; lists cost one for each neighbour.
+    blocks, m = padded(n, _BLOCK) // _BLOCK, len(tails)
+    if blocks <= _MOST_BLOCKS and (blocks - 1) * (n + 2 * m) <= m * (6 + 2 * m // n):
+        return _triangles_by_bits(n, tails, heads)
+    return triangles_by_lists(n, tails, heads, signed(0))[0]
 
 
 @kernel
@@ -89,7 +94,7 @@ def _triangles_by_bits(n: int, tails: np.ndarray, heads: np.ndarray) -> np.ndarr
     stride = padded(n, _BLOCK) // 64
     rows = aligned_zeros(n * stride).view(np.int64)
     for edge in range(len(tails)):
-        tail, head = np.int64(tails[edge]), np.int64(heads[edge])
+        tail, head = signed(tails[edge]), signed(heads[edge])
         rows[np.uint64(tail * stride + (head >> 6))] |= 1 << (head & 63)
         rows[np.uint64(head * stride + (tail >> 6))] |= 1 << (tail & 63)
     counts = np.empty(len(tails), np.uint32)
@@ -107,7 +112,7 @@ def _triangles_by_bits(n: int, tails: np.ndarray, heads: np.ndarray) -> np.ndarr
 def _append_range(buffer: np.ndarray, size: int, start: int, length: int) -> int:
     at = 0
     while True:
-        store(buffer, size + at, load(_COUNTING, 0, RUN) + repeat(np.uint32(start + at), RUN))
+        store(buffer, size + at, load(_COUNTING, 0, RUN) + repeat(unsigned(start + at), RUN))
         at += RUN
         if at >= length:
             return size + length
@@ -115,7 +120,7 @@ def _append_range(buffer: np.ndarray, size: int, start: int, length: int) -> int
 
 @kernel
 def triangles_by_lists(
-    n: int, tails: np.ndarray, heads: np.ndarray, with_cliques: bool
+    n: int, tails: np.ndarray, heads: np.ndarray, with_cliques: int
 ) -> tuple[np.ndarray, int]:
     """The triangles on each oriented edge, and the four-cliques if asked for. O(m^1.5).
 
@@ -124,48 +129,46 @@ def triangles_by_lists(
     """
     out = np.zeros(n + 1, np.uint32)
     for tail in tails:
-        out[tail + np.uint32(1)] += 1
+        out[tail + unsigned(1)] += 1
     widest = 0
     for node in range(n):
-        widest = max(widest, np.int64(out[node + 1]))
+        widest = max(widest, signed(out[node + 1]))
         out[node + 1] += out[node]
     counts, places = np.zeros(len(tails), np.uint32), np.zeros(n, np.uint32)
     onward = np.empty(len(tails) + RUN, np.uint32)
     among = np.zeros((widest + 1) * (widest // 64 + 1), np.int64)
     cliques = 0
     for node in range(n):
-        first, width, size = np.int64(out[node]), degree(out, node), 0
+        first, width, size = signed(out[node]), degree(out, node), 0
         if width < 2:
             continue
         for place in range(width):
-            head = heads[np.uint32(first + place)]
+            head = heads[unsigned(first + place)]
             places[head] = place + 1
-            size = _append_range(onward, size, np.int64(out[head]), degree(out, head))
+            size = _append_range(onward, size, signed(out[head]), degree(out, head))
         found = 0
         for at in range(size):
-            edge = onward[np.uint32(found)] = onward[at]
+            edge = onward[unsigned(found)] = onward[at]
             found += places[heads[edge]] > 0
         for at in range(found):
             edge = onward[at]
             counts[edge] += 1
-            counts[np.uint32(first + places[tails[edge]] - 1)] += 1
-            counts[np.uint32(first + places[heads[edge]] - 1)] += 1
+            counts[unsigned(first + places[tails[edge]] - 1)] += 1
+            counts[unsigned(first + places[heads[edge]] - 1)] += 1
         if with_cliques and found > 2:
             words = width // 64 + 1
             for at in range((width + 1) * words):
                 among[at] = 0
             for at in range(found):
-                one, two = places[tails[onward[at]]], np.int64(places[heads[onward[at]]])
-                among[np.uint32(one * words + (two >> 6))] |= 1 << (two & 63)
+                one, two = places[tails[onward[at]]], signed(places[heads[onward[at]]])
+                among[unsigned(one * words + (two >> 6))] |= 1 << (two & 63)
             for at in range(found):
                 one, two = places[tails[onward[at]]], places[heads[onward[at]]]
                 word = 0
                 while word < words:
-                    both = (
-                        among[np.uint32(one * words + word)] & among[np.uint32(two * words + word)]
-                    )
+                    both = among[unsigned(one * words + word)] & among[unsigned(two * words + word)]
                     cliques += count_ones(both)
                     word += 1
         for place in range(width):
-            places[heads[np.uint32(first + place)]] = 0
+            places[heads[unsigned(first + place)]] = 0
     return counts, cliques

@@ -5,6 +5,7 @@ import pytest
 
 from occam_core import Graph, InputError, describe
 from occam_core.cli import main
+from occam_core.features.measure import measure
 from occam_core.features.table import features_for
 
 
@@ -43,3 +44,20 @@ def test_the_command_prints_a_table_or_names_with_values(tmp_path, capsys):
     assert main(["describe", str(path)]) == 0
     assert ["star4", "1,098"] in [line.split() for line in capsys.readouterr().out.splitlines()]
     assert main(["describe", str(path), "--features", "colour"]) == 2
+
+
+def test_a_large_graph_gives_the_same_values_on_threads_with_progress(batch_of):
+    graph, names = nx.gnm_random_graph(1500, 4000, seed=1), ["betweenness_centralization", "edges"]
+    reports = []
+    description = describe(graph, names, progress=reports.append)
+    expected = measure(batch_of(graph), names)
+    assert description == pytest.approx({name: expected[name][0] for name in names})
+    assert (reports[0].done, reports[-1].done) == (0, reports[-1].total)
+
+
+def test_a_costly_run_says_so_first_and_can_be_given_up():
+    def give_up(progress):
+        raise TimeoutError(progress.message)
+
+    with pytest.raises(TimeoutError, match=r"about [\d,]+ s, mostly for betweenness"):
+        describe(Graph.from_edges(100_000, [(0, 1)]), progress=give_up)
