@@ -5,8 +5,8 @@ from occam_core.models.model import Model
 from occam_core.models.size import Size
 from occam_core.workers import N_CORES
 
-# Nodes plus edges in one batch: about 10 MB of arrays.
-_ROOM = 600_000
+# Nodes plus edges in one batch: about 4 MB of arrays. Larger ones cost page faults, not less time.
+_ROOM = 250_000
 # Short enough for partial results and cancelling to feel instant.
 _SECONDS = 0.05
 

@@ -12,7 +12,7 @@ from occam_core.models.model import Model, PriorLike, Values, expected_edges
 from occam_core.models.parameter import Parameter, mean_degree
 from occam_core.models.prior import Prior, numbers
 from occam_core.models.size import Size
-from occam_core.models.tiles import Tiles, pairs_in
+from occam_core.models.tiles import SECONDS_A_TILE, Tiles, pairs_in
 
 MAX_BLOCKS = 1000
 MAX_MATRIX_BLOCKS = 100
@@ -108,6 +108,9 @@ class BlockModel(Model):
         self, values: Values, keys: np.ndarray, size: Size, totals: np.ndarray | None
     ) -> Edges:
         return self._tiles(values, size, totals).draw(keys, totals)
+
+    def seconds_per_draw(self, size: Size) -> float:
+        return super().seconds_per_draw(size) + SECONDS_A_TILE * len(self.matrix or ()) ** 2
 
     def _unused(self) -> tuple[str, ...]:
         if self.matrix:

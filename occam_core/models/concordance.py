@@ -122,7 +122,7 @@ class Concordance(Model):
         ranges = {n: (*_with_width(n, *ends), pull(n)) for n, ends in self.ranges if pull(n)}
         shares = np.zeros(max(size.n_nodes, len(self.degrees)))
         shares[: len(self.degrees)] = np.divide(self.degrees, sum(self.degrees) or 1)
-        pairs = [(*pair, 0) for pair in self.expected] + [(*pair, 1) for pair in self.forbidden]
+        pairs = [(i, j, 0) for i, j in self.expected] + [(i, j, 1) for i, j in self.forbidden]
         _check_listed(pairs, size)
         tilt = Tilt(
             ranges,

@@ -19,7 +19,7 @@ from occam_core.models.labels import block_numbers
 from occam_core.models.model import Model, Values
 from occam_core.models.prior import is_number
 from occam_core.models.size import Nodes, Size, check_edge_limit
-from occam_core.models.tiles import Tiles, pairs_in
+from occam_core.models.tiles import SECONDS_A_TILE, Tiles, pairs_in
 from occam_core.progress import OnProgress, ignore
 from occam_core.streams import branch
 from occam_core.workers import map_in_order
@@ -104,6 +104,9 @@ class Graphon(Model):
             )
         check_edge_limit(self.most_edges(size), size)
         return self
+
+    def seconds_per_draw(self, size: Size) -> float:
+        return super().seconds_per_draw(size) + SECONDS_A_TILE * len(self._rates)
 
     def picture(self, most: int = 200) -> tuple[np.ndarray, np.ndarray]:
         """The mean probability of an edge between runs of nodes, for a heat map.

@@ -26,7 +26,7 @@ PriorLike = Any
 _HIGH_QUANTILE = 0.999
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Model:
     """A distribution over graphs of any size. Frozen and hashable; `repr` rebuilds it.
 
@@ -118,20 +118,6 @@ class Model:
 
         return values, observe(generate, branch(keys, "edges"), size)
 
-    def _in_use(self, size: Size) -> list[tuple[str, Prior, Parameter]]:
-        return [
-            (name, prior, parameter)
-            for name, parameter in self.describe(size).items()
-            if name not in self._unused() and (prior := getattr(self, name) or parameter.default)
-        ]
-
-    def _unused(self) -> tuple[str, ...]:
-        """The parameters whose place another option has taken."""
-        return ()
-
-    def _implied_mean_degree(self, values: Values, size: Size) -> np.ndarray | float:
-        return values["mean_degree"]
-
     def values_at(self, shares: Callable[[str], np.ndarray], count: int, size: Size) -> Values:
         """Each prior's quantiles within its limits. An exact edge count sets the mean degree."""
         values = {}
@@ -145,6 +131,20 @@ class Model:
         else:
             mean_degree = 2 * size.n_edges_before_hiding / size.n_nodes
         return values | {"mean_degree": np.full(count, mean_degree)}
+
+    def _in_use(self, size: Size) -> list[tuple[str, Prior, Parameter]]:
+        return [
+            (name, prior, parameter)
+            for name, parameter in self.describe(size).items()
+            if name not in self._unused() and (prior := getattr(self, name) or parameter.default)
+        ]
+
+    def _unused(self) -> tuple[str, ...]:
+        """The parameters whose place another option has taken."""
+        return ()
+
+    def _implied_mean_degree(self, values: Values, size: Size) -> np.ndarray | float:
+        return values["mean_degree"]
 
     def __repr__(self) -> str:
         given = [

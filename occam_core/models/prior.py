@@ -215,7 +215,7 @@ def numbers(value: Any) -> np.ndarray:
 def _from_scipy(frozen: Any) -> Prior | None:
     from scipy import stats
 
-    family: Any = getattr(frozen, "dist", frozen)
+    family = frozen.dist if hasattr(frozen, "dist") else frozen
     given = getattr(frozen, "kwds", {})
     if hasattr(family, "xk"):
         return Prior.choice(family.xk + (frozen.support()[0] - family.xk[0]), family.pk)

@@ -12,6 +12,8 @@ from occam_core.models.edges import Edges, offsets_of
 from occam_core.models.pair_set import add, clear, new_set
 from occam_core.streams import bits_at, branch, uniform_at
 
+SECONDS_A_TILE = 1e-7
+
 
 @dataclass(frozen=True, eq=False)
 class Tiles:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -52,9 +53,7 @@ class Tilt:
         return log_weights, placed
 
 
-def score_range(
-    value: np.ndarray, low: float, high: float, width: float, pull: float
-) -> np.ndarray:
+def score_range(value: Any, low: float, high: float, width: float, pull: float) -> Any:
     """0 inside the range; outside, one pull for missing it and one more for each width away."""
     miss = np.maximum(low - value, value - high)
     return -pull * (miss > 1e-9) * (1 + np.maximum(miss, 0) / width)

@@ -96,7 +96,7 @@ def _rewire_rings(
         position = np.int64(0)
         while kept < last:
             position += 1
-            i, j = np.int64(ends[kept, 0]), np.int64(uniform_at(key, position) * n)
+            i, j = ends[kept, 0], int(uniform_at(key, position) * n)
             if degrees[i] == n - 1:
                 ends[kept, 0] = j
             elif i != j and add(table, layout, min(i, j) * n + max(i, j)):

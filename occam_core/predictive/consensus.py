@@ -109,7 +109,8 @@ def consensus_posterior(
     counts = np.stack([edges, pairs - edges])[:, :, rows, columns]
     used = (counts.sum(axis=1).min(axis=0) // _FEWEST_IN_A_SHARD).clip(1, shards)
     merged = np.zeros_like(counts)
-    np.add.at(merged, (..., np.arange(shards)[:, None] % used, np.arange(len(used))), counts)
+    for shard in range(shards):
+        merged[:, shard % used, np.arange(len(used))] += counts[:, shard]
     shapes = merged + (beta[:, None, None] - 1) / used + 1
     work = [(shard, shapes[:, shard, used > shard]) for shard in range(used.max())]
     weighted, precisions = np.zeros((draws, len(used))), np.zeros(len(used))
