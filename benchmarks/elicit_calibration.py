@@ -59,7 +59,9 @@ def _row(name: str, n_requests: int) -> list[str]:
         seconds.append(time.process_time() - began)
         features = [item.feature for item in ranges]
         fresh = prior_predictive(fit.model, features=features, draws=20_000, seed=10**6 + 1)
-        gaps.append(min(r.holds(fresh.features[r.feature]).mean() - r.mass for r in ranges))
+        gap = min(r.holds(fresh.features[r.feature]).mean() - r.mass for r in ranges)
+        # A prior that fills the whole space cannot be made broader, whatever mass it has to spare.
+        gaps.append(min(gap, 0) if fit.breadth == 1 else gap)
         refused += not fit.feasible
     return [
         name,

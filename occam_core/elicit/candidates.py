@@ -23,9 +23,3 @@ class Candidate:
     model: Model
     fitted_to: str | None = None
     fitted_ranges: tuple[Range, ...] = ()
-
-
-def glossed(name: str, model: Model) -> str:
-    """A prior's name with the gist of its family: BA (hubs)."""
-    gist = model.explanation.partition(":")[0].lower()
-    return name if gist in name.lower() else f"{name} ({gist})"

@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from itertools import combinations, count
 
-from occam_core.elicit.fitted import PriorFit, PriorFits, reaches
+from occam_core.elicit.fitted import TOLERANCE, PriorFit, PriorFits, reaches
 from occam_core.elicit.ranges import DEFAULT_MASS, Range, RangesLike, as_ranges
 from occam_core.elicit.search import Pool, search
 from occam_core.elicit.space import Space
@@ -25,6 +25,7 @@ CHECK_DRAWS = 6000
 USUAL_DRAWS = 16_000
 # The search numbers its draws from here, so no run that a user makes repeats them.
 _SEARCH_START = 2**40
+_ATTEMPTS = 3
 
 
 def fit_prior(
@@ -156,13 +157,20 @@ class _Fitter:
             return PriorFit(name, model, self.ranges, self._draw(model, CHECK_DRAWS, 0), {}, 1.0)
         starts = count(_SEARCH_START, CHECK_DRAWS)
         pool = Pool(space, lambda prior, draws: self._draw(prior, draws, next(starts)))
-        found = search(pool, self.ranges, self.seed)
-        if not explain and not all(map(reaches, found.masses, self.ranges)):
-            return None
-        fitted, box = space.rounded(found.box)
         spans = {key: parameter.span for key, parameter in space.parameters.items()}
-        check = self._draw(fitted, CHECK_DRAWS, 0)
-        fit = PriorFit(name, model, self.ranges, check, spans, float(space.share(box)))
+        for attempt in range(_ATTEMPTS):
+            found = search(pool, self.ranges, self.seed)
+            is_hopeful = all(map(reaches, found.masses, self.ranges))
+            if not (is_hopeful or explain):
+                return None
+            fitted, box = space.rounded(found.box)
+            check = self._draw(fitted, CHECK_DRAWS, attempt * CHECK_DRAWS)
+            fit = PriorFit(name, model, self.ranges, check, spans, float(space.share(box)))
+            gap = max(item.mass - fit.achieved[item.feature] for item in self.ranges)
+            if gap < TOLERANCE / 2 or not is_hopeful:
+                break
+            # The search was lucky in its draws. It learns from these, and is checked on new ones.
+            pool = replace(found.pool, batches=(*found.pool.batches, (box, check)))
         if fit.feasible or not explain:
             return fit
         return replace(fit, conflicts=self._conflicts(found.pool, fit.missed))

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from occam_core.elicit.candidates import glossed
 from occam_core.elicit.probability import Share
 from occam_core.elicit.ranges import Range, feature_phrase, inside_all
+from occam_core.models.graphon import Graphon
 from occam_core.models.model import Model
 from occam_core.models.size import Nodes, Size
 from occam_core.models.table import model_to_dict
@@ -116,9 +116,9 @@ class PriorFit:
             "python": repr(self.model),
             "n_nodes": plain(self.n_nodes),
             "seed": self.check.seed,
-            "ranges": [
-                plain(r) | {"reached": self.shares[r.feature].to_dict()} for r in self.ranges
-            ],
+            "ranges": {item.feature: [item.low, item.high] for item in self.ranges},
+            "requested": {item.feature: item.mass for item in self.ranges},
+            "intervals": {feature: list(share.interval) for feature, share in self.shares.items()},
             "achieved": self.achieved,
             "joint": self.joint.to_dict(),
             "breadth": self.breadth,
@@ -151,6 +151,8 @@ def caveats(fits: Iterable[PriorFit]) -> list[str]:
 
 def prior_in_words(model: Model, n_nodes: Nodes) -> str:
     """Each parameter's prior; or the model as Python, if priors do not say all of it."""
+    if isinstance(model, Graphon):
+        return f"the observed matrix in cells of ten nodes, with cell weight {model.cell_weight:g}"
     parameters, priors = model.parameters(n_nodes), model.priors(n_nodes)
     if not model_to_dict(model).keys() <= {"family", *priors}:
         return textwrap.shorten(repr(model), 400)
@@ -195,12 +197,12 @@ class PriorFits:
 
     @property
     def verdict(self) -> str:
-        able = [glossed(name, fit.model) for name, fit in self.fits.items() if fit.feasible]
+        able = [fit.model.glossed(name) for name, fit in self.fits.items() if fit.feasible]
         unable = [name for name, fit in self.fits.items() if not fit.feasible]
         if able:
             rest = f"; {in_a_row(unable)} cannot" if unable else ""
             return f"{in_a_row(able)} can meet your ranges{rest}."
-        others = [glossed(name, fit.model) for name, fit in self.alternatives.items()]
+        others = [fit.model.glossed(name) for name, fit in self.alternatives.items()]
         if others:
             return f"{in_a_row(unable)} cannot meet your ranges, but {in_a_row(others)} can."
         return "No family can meet your ranges. Widen one, or ask to be less sure of it."

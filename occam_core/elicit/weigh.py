@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from occam_core.elicit.candidates import glossed
 from occam_core.elicit.previews import DrawStore, grow_draws
 from occam_core.elicit.probability import RangeFactor, Share, range_factor
 from occam_core.elicit.ranges import Range, RangesLike, as_ranges, inside_all
@@ -74,12 +73,12 @@ class RangeEvidence:
         ranges = {1: "your range", 2: "both your ranges"}.get(len(self.ranges), "all your ranges")
         if share.hits == 0:
             return f"No draw meets {ranges}: for each prior the chance is {share.headline}."
-        leader = glossed(best, self.draws[best].model)
+        leader = self.draws[best].model.glossed(best)
         if not others:
             return f"Under {leader}, {share.headline} of networks meet {ranges}."
         factor, rival = (
             self.factor(best, others[0]),
-            glossed(others[0], self.draws[others[0]].model),
+            self.draws[others[0]].model.glossed(others[0]),
         )
         if not factor.is_clear:
             return (
@@ -100,7 +99,7 @@ class RangeEvidence:
         return {
             "verdict": self.verdict,
             "n_nodes": plain(self.n_nodes),
-            "ranges": plain(self.ranges),
+            "ranges": {item.feature: [item.low, item.high] for item in self.ranges},
             "models": [
                 {
                     "name": name,

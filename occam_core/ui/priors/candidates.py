@@ -10,6 +10,7 @@ from occam_core.elicit.candidates import Candidate
 from occam_core.elicit.sliders import movable
 from occam_core.errors import InputError
 from occam_core.models.erdos_renyi import ErdosRenyi
+from occam_core.models.graphon import Graphon
 from occam_core.models.model import Model
 from occam_core.models.table import MODELS, family_of
 from occam_core.report.priors import PriorsQuestion
@@ -108,8 +109,9 @@ def candidate_menu(candidate: Candidate) -> None:
             evidence_button(candidate)
         else:
             _option_toggles(candidate)
-        st.caption("As Python")
-        st.code(f"from occam_core import *\n\nprior = {model!r}", wrap_lines=True)
+        if not isinstance(model, Graphon):
+            st.caption("As Python")
+            st.code(f"from occam_core import *\n\nprior = {model!r}", wrap_lines=True)
 
 
 def _named(candidate: Candidate, question: PriorsQuestion, name: str) -> PriorsQuestion:
