@@ -14,7 +14,7 @@ _RESULTS = "## Results\n"
 
 # Each is a module of this folder whose `run()` yields tables.
 SUITES = {
-    "reading": "edge lists, beside networkx and igraph",
+    "reading": "edge lists, beside the peers",
     "generators": "one graph from each model, beside the peers",
     "panel": "a draw and five features, beside the peers",
     "features": "each feature from 20 to 100,000 nodes, beside the peers",
@@ -22,6 +22,7 @@ SUITES = {
     "interfaces": "features from a networkx graph, and from a cold command line",
     "growth": "time and peak memory at ten times the size, and on two cores",
     "blocks": "finding blocks, beside graph-tool where it is installed",
+    "verdict_checks": "the Evidence page's pictures and checks",
 }
 
 

@@ -29,7 +29,7 @@ STATISTICS = {
     "mean_path_length": ("Mean distance", "distances"),
 }
 
-_FEWEST_DRAWS, _MOST_DRAWS = 20, 400
+_FEWEST_DRAWS, _MOST_DRAWS = 20, 200
 _SECONDS = 1.0
 _LONGEST_SECONDS = 60.0
 _EDGES_A_BATCH = 50_000
@@ -116,7 +116,7 @@ def check_fit(
     model
         The name of a scored model; by default, the best of the winning explanation.
     draws
-        The number of graphs; by default 20 to 400, by their cost.
+        The number of graphs; by default 20 to 200, by their cost.
     """
     graph = as_graph(graph)
     row = leading_model(scores) if model is None else scores[model]
