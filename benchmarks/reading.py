@@ -1,4 +1,4 @@
-"""Reading edge lists, beside networkx and igraph; and how the cost grows with the file."""
+"""Reading edge lists, beside networkx, igraph and rustworkx; and how the cost grows with the file."""
 
 import subprocess
 import sys
@@ -10,6 +10,7 @@ import igraph
 import networkx as nx
 import numpy as np
 import pandas as pd
+import rustworkx
 
 from benchmarks.timing import Table, format_seconds, race, ratio_table
 from occam_core.io.read import read_network
@@ -68,6 +69,14 @@ def run() -> Iterator[Table]:
                     "Named nodes, with weights",
                     lambda: read_network(named).n_nodes,
                     {"igraph": lambda: igraph.Graph.Read_Ncol(str(named)).simplify().vcount()},
+                    same=int.__eq__,
+                    target=2,
+                ),
+                # It takes whole numbers only, and leaves repeats and self-loops in.
+                race(
+                    "Numbered nodes",
+                    lambda: read_network(plain).n_nodes,
+                    {"rustworkx": lambda: len(rustworkx.PyGraph.read_edge_list(str(plain)))},
                     same=int.__eq__,
                     target=2,
                 ),

@@ -11,6 +11,7 @@ from occam_core.errors import InputError
 
 # Each is a module of `occam_core.commands`, imported only when it is called.
 COMMANDS = {
+    "read": "what a network file holds, and every change made in reading it",
     "describe": "a network's features",
     "evidence": "which model explains a network, and by how much",
     "simulate": "the features of graphs drawn from a model",

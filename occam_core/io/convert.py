@@ -56,8 +56,11 @@ def as_ties(network: Any, options: ReadOptions) -> Ties:
         records.directed = network.is_directed()
         for node, values in network.nodes(data=True):
             records.add_node(node, values)
-        for source, target, values in network.edges(data=True):
-            records.add_edge(source, target, values)
+        if network.is_multigraph():
+            for source, target, values in network.edges(data=True):
+                records.add_edge(source, target, values)
+        else:
+            records.add_adjacency(dict(network.adjacency()))
         return records.ties(options)
     raise InputError(
         "Give a Graph, a networkx graph, a NumPy array or a SciPy sparse matrix, not "

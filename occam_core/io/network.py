@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -35,6 +36,23 @@ class Network:
     source: str
     guesses: tuple[Guess, ...] = field(default=(), compare=False)
     unthresholded: Graph | None = field(default=None, compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        graph = self.graph
+        return {
+            "name": self.name,
+            "nodes": graph.n_nodes,
+            "edges": graph.n_edges,
+            "self_loops": graph.n_self_loops,
+            "sides": graph.side_sizes,
+            "unobserved_pairs": len(graph.unobserved),
+            "groups": suggest_groups(graph),
+            "options": {guess.option: guess.value for guess in self.guesses},
+            "summary": list(self.summary),
+        }
+
+    def __str__(self) -> str:
+        return "\n".join(self.summary)
 
 
 def summarise(graph: Graph, steps: Iterable[str]) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
+from itertools import chain, compress
 from numbers import Real
 from typing import Any
 
@@ -93,6 +94,19 @@ class Records:
             self._both_ways.append(edge)
         for name, value in values.items():
             self._edge_values[str(name)][edge] = value
+
+    def add_adjacency(self, adjacency: Mapping[Hashable, Mapping[Hashable, Any]]) -> None:
+        """All the edges of declared nodes at once, from {node: {neighbour: values}}."""
+        number, rows = self._numbers.__getitem__, adjacency.values()
+        sources = np.repeat(np.fromiter(map(number, adjacency), np.int32), list(map(len, rows)))
+        targets = np.fromiter(map(number, chain.from_iterable(rows)), np.int32)
+        kept = (sources <= targets) | bool(self.directed)
+        first = len(self._ends) // 2
+        self._ends.frombytes(np.column_stack([sources[kept], targets[kept]]).tobytes())
+        values = [*chain.from_iterable(row.values() for row in rows)]
+        for edge, named in enumerate(compress(values, kept.tolist()) if any(values) else (), first):
+            for name, value in named.items():
+                self._edge_values[str(name)][edge] = value
 
     def ties(self, options: ReadOptions, label: str | None = None) -> Ties:
         """The ties collected. `label` is the node attribute that holds display names, if any."""

@@ -184,8 +184,8 @@ def _with_sides(
         # networkx marks the sides as "bipartite", and igraph as a true-or-false "type".
         marks = {"bipartite", "mode", "side", "type"}
         name = next((key for key in possible if options.two_mode or key.lower() in marks), None)
-        if possible:
-            remarks.append(Guess("two_mode", name is not None))
+    if possible and sides is None:
+        remarks += [Guess("two_mode", name is not None), Guess("sides", name, tuple(possible))]
     if name is not None:
         sides = _sides_from(graph, name)
         remarks.append(f"Took the two sides from {name!r}.")

@@ -110,6 +110,7 @@ def test_networkx_dense_and_sparse_give_one_graph():
     dense = nx.to_numpy_array(reference)
     for other in (
         reference,
+        nx.DiGraph(reference),
         nx.MultiDiGraph(reference),
         dense.astype(np.uint8),
         sparse.lil_matrix(dense),
@@ -155,9 +156,10 @@ def test_a_networks_source_and_the_command_line_load_it_again(tmp_path, capsys):
     for network in networks:
         names = {name: getattr(occam_core, name) for name in ("read_network", "example_network")}
         assert eval(network.source, names).digest == network.graph.digest
-    assert main(["describe", str(path), "--directions", "both", "--threshold", "2", "--json"]) == 0
-    assert '"edges": 1' in json.dumps(json.loads(capsys.readouterr().out))
-    assert main(["describe", str(tmp_path / "absent.csv")]) == 2
+    assert main(["read", str(path), "--directions", "both", "--threshold", "2", "--json"]) == 0
+    printed = json.loads(capsys.readouterr().out)
+    assert (printed["edges"], printed["summary"]) == (1, list(networks[0].summary))
+    assert main(["read", str(tmp_path / "absent.csv")]) == 2
 
 
 def test_stronger_groups_only_add_ties_within_and_remove_ties_between():

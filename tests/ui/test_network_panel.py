@@ -83,6 +83,15 @@ def test_a_node_table_brings_groups_and_a_wrong_one_loses_nothing(page):
     assert "team" in page.session_state["shown"].graph.attributes
 
 
+def test_an_attribute_can_name_the_sides(page):
+    upload(page, "a,b\nb,c\nc,d\n")
+    upload(page, "id,kind\na,x\nb,y\nc,x\nd,y\n", "nodes.csv", which=1)
+    control(page.selectbox, "Sides").select("kind").run()
+    assert page.session_state["shown"].graph.side_sizes == (2, 2)
+    control(page.selectbox, "Two-mode").select(False).run()
+    assert page.session_state["shown"].graph.sides is None
+
+
 @pytest.mark.parametrize("negative", ["drop", "absolute"])
 def test_correlations_are_asked_about_and_thresholded_before_any_verdict(page, negative):
     upload(page, correlations(), "fc.npy")

@@ -76,7 +76,7 @@ def _select(upload: Upload, guess: Guess) -> None:
         choices,
         index=None if value is None else choices.index(value),
         format_func=lambda choice: describe_choice(guess.option, choice),
-        placeholder="Let Occam guess",
+        placeholder="Not chosen",
         key=key,
         on_change=lambda: upload.choose(**{guess.option: st.session_state[key]}),
     )

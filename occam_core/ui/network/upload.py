@@ -52,7 +52,7 @@ class Upload:
         for rank, names in enumerate(_IN_ORDER):
             if not choices.keys().isdisjoint(names):
                 choices = dict.fromkeys(chain(*_IN_ORDER[rank + 1 :])) | choices
-        options = self.options | choices
+        options = self.options | ({"sides": None} if "two_mode" in choices else {}) | choices
         self.options = {name: value for name, value in options.items() if value is not None}
         self.is_stale = True
 
