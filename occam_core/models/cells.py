@@ -94,6 +94,15 @@ class Cells:
         i, j = self.strip_of_node[ends].T
         return np.minimum(i, j) * self.n_strips + np.maximum(i, j)
 
+    def lists(self, ends: np.ndarray) -> np.ndarray:
+        """Whether each pair of nodes lies in a listed cell."""
+        codes = self.codes(ends)
+        return self._listed[np.searchsorted(self._listed, codes)] == codes
+
+    @cached_property
+    def _listed(self) -> np.ndarray:
+        return np.append(self.rows * self.n_strips + self.columns, self.n_strips**2)
+
     def to_text(self) -> str:
         """Everything, compressed into ASCII."""
         header = [len(self.block_sizes), self.first_side]
@@ -125,7 +134,7 @@ class Cells:
         return bool(
             self.first_side in offsets_of(sizes)[:-1]
             and ((self.rows <= self.columns) & (self.columns < self.n_strips)).all()
-            and (np.diff(self.rows * self.n_strips + self.columns) > 0).all()
+            and (np.diff(self._listed) > 0).all()
             and (self.block_pairs[1] >= 0).all()
             and (self.edges + self.hidden <= pairs_in(self.bounds)).all()
         )

@@ -158,7 +158,7 @@ class Graphon(Model):
         if shard.start >= len(cells.block_pairs[0]):
             return owners, edges.ends
         # The blocks' tiles stand for the empty cells only.
-        kept = ~np.isin(cells.codes(edges.ends), cells.rows * cells.n_strips + cells.columns)
+        kept = ~cells.lists(edges.ends)
         return owners[kept], edges.ends[kept]
 
     def _power_for(self, total: int, size: Size) -> float:

@@ -215,11 +215,13 @@ def numbers(value: Any) -> np.ndarray:
 def _from_scipy(frozen: Any) -> Prior | None:
     from scipy import stats
 
-    family = frozen.dist if hasattr(frozen, "dist") else frozen
+    family = getattr(frozen, "dist", frozen)
     given = getattr(frozen, "kwds", {})
     if hasattr(family, "xk"):
         return Prior.choice(family.xk + (frozen.support()[0] - family.xk[0]), family.pk)
-    if family is frozen or type(family) is not type(getattr(stats, str(family.name), None)):
+    # A subclass of the user's own could not be rebuilt from its name.
+    is_named = type(family) is type(getattr(stats, str(getattr(family, "name", "")), None))
+    if family is frozen or not is_named:
         return None
     names = [*(family.shapes or "").replace(",", " ").split(), "loc", "scale"]
     values = {"loc": 0, "scale": 1} | dict(zip(names, frozen.args, strict=False)) | given

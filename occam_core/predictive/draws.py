@@ -59,13 +59,16 @@ class Draws:
         priors = [f"{name}: {prior}" for name, prior in self.model.priors(self.n_nodes).items()]
         if self.n_edges is not None:
             priors = [line for line in priors if not line.startswith(("mean_degree", "density"))]
-        rows = [
-            [name, *("–" if math.isnan(x) else f"{float(f'{x:.4g}'):,.10g}" for x in row.values())]
-            for name, row in self.summary().items()
-        ]
+        rows = [[name, *map(_format, row.values())] for name, row in self.summary().items()]
         table = format_table(["feature", "mean", "± error", "sd", "5%", "median", "95%"], rows)
         title = f"{self.model.label}: {len(self):,} graphs of {Size.of(self.n_nodes)}{edges}"
         return "\n".join([f"{title}, seed {self.seed}", *(f"  {p}" for p in priors), "", table])
+
+
+def _format(value: float) -> str:
+    if math.isnan(value):
+        return "–"
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
 
 
 def _summarise(values: np.ndarray) -> dict[str, float]:

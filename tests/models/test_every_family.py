@@ -120,3 +120,9 @@ def test_two_mode_graphs_are_drawn_or_refused_with_the_reason(family):
             sample_graph(family(), (10, 20))
     else:
         assert sample_graph(family(), (10, 20)).side_sizes == (10, 20)
+
+
+def test_a_name_is_glossed_by_a_few_words(family):
+    name, gist = family().glossed("Mine").removesuffix(")").split(" (")
+    assert name == "Mine"
+    assert 1 <= len(gist.split()) <= 3
