@@ -61,7 +61,9 @@ def exact() -> Table:
             pair = compare_models(observed, models, seed=seed).pair(*models)
             misses.append(pair.log_bayes_factor - first.logpmf(edges) + second.logpmf(edges))
             errors.append(pair.log_bayes_factor_error)
-        for (name, law), seed in itertools.product(zip(models, (first, second)), range(SEEDS)):
+        for (name, law), seed in itertools.product(
+            zip(models, (first, second), strict=True), range(SEEDS)
+        ):
             if law.sf(edges := law.isf(1e-7)) > 0:
                 result = compare_models(Observation(n_nodes, {"edges": edges}), models, seed=seed)
                 tails.append(result[name].kind == "outside")

@@ -1,8 +1,8 @@
 """Posteriors of a model's parameters, from a comparison's own draws.
 
-This is approximate Bayesian computation. A regression of the parameter on the features gives one
-summary (Fearnhead and Prangle, 2012); the draws whose summaries are nearest to the observed one are
-kept, and moved along the local slope (Beaumont, Zhang and Balding, 2002).
+This is approximate Bayesian computation. Among the draws near the observation, a regression of the
+parameter on the features gives one summary (Fearnhead and Prangle, 2012). Those whose summaries are
+nearest are kept, and moved along the local slope (Beaumont, Zhang and Balding, 2002).
 """
 
 from dataclasses import dataclass
@@ -17,7 +17,8 @@ from occam_core.elicit.probability import Share
 from occam_core.errors import InputError, look_up
 from occam_core.results import plain
 
-_SHARE_KEPT = 0.1
+_SHARE_NEAR = 0.4
+_SHARE_KEPT = 0.05
 _FEWEST_KEPT = 25
 _DRAWS_PER_TERM = 20
 
@@ -59,7 +60,7 @@ class ParameterPosterior:
         return float(low), float(high)
 
     def probability(self, low: float, high: float | None = None) -> Share:
-        """P(low ≤ parameter ≤ high | features); with one argument, P(parameter = low | features)."""
+        """The posterior probability of a range, or of one value."""
         high = low if high is None else high
         if not low <= high:
             raise InputError(f"Give a range from low to high, not {low!r} to {high!r}.")
@@ -111,7 +112,7 @@ def parameter_posterior(
             nearest = np.clip(values, *observation.limits(axis.feature))
             gaps += (axis.place(values) - axis.place(nearest)) ** 2
         # Every draw within the ranges is an exact posterior draw.
-        values = prior[gaps <= np.sort(gaps)[n_kept // 2]]
+        values = prior[gaps <= np.sort(gaps)[n_kept - 1]]
     else:
         columns = [np.append(draws[name], observation.values[name]) for name in names]
         values = _adjusted_neighbours(prior, np.column_stack(columns), n_kept)
@@ -136,6 +137,10 @@ def _adjusted_neighbours(prior: np.ndarray, features: np.ndarray, n_kept: int) -
 
     On normal scores, neither a far-off observation nor the adjustment can leave the draws' range.
     """
+    scores = np.column_stack(list(map(_normal_scores, features.T)))
+    distances = ((scores[:-1] - scores[-1]) ** 2).sum(axis=1)
+    near = np.argsort(distances, kind="stable")[: max(int(_SHARE_NEAR * len(prior)), n_kept)]
+    prior, features = prior[near], features[np.append(near, -1)]
     target = _normal_scores(prior)
     terms = np.column_stack([np.ones(len(features)), *map(_normal_scores, features.T)])
     rows, columns = np.triu_indices(terms.shape[1])

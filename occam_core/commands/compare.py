@@ -12,7 +12,7 @@ from occam_core.compare.losses import LOSSES
 from occam_core.elicit.candidates import Candidate
 from occam_core.models.table import DEFAULT_MODELS, MODELS
 from occam_core.progress import OnProgress
-from occam_core.report.compare import CompareQuestion
+from occam_core.report.compare import GRAPHON, CompareQuestion
 
 _WORTH_SAYING = 10  # seconds
 
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         action="extend",
         metavar="[NAME=]MODEL",
-        help=f"{MODEL_HELP} (default: {' '.join(DEFAULT_MODELS)})",
+        help=f"{MODEL_HELP}; or {GRAPHON} (default: {' '.join(DEFAULT_MODELS)})",
     )
     parser.add_argument(
         "--features", nargs="+", metavar="NAME", help="default: blocks, degree entropy and motifs"
@@ -59,10 +59,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace, progress: OnProgress) -> Comparison:
-    models = parse_models(options.models or list(DEFAULT_MODELS))
-    families = [name for name in models if name in MODELS and models[name] == MODELS[name]()]
+    texts = options.models or list(DEFAULT_MODELS)
+    models = parse_models([text for text in texts if text != GRAPHON])
+    families = [name for name in models if name in MODELS and name in texts]
     question = CompareQuestion(
-        families=tuple(families),
+        families=tuple(text for text in texts if text in (*families, GRAPHON)),
         candidates=tuple(Candidate(name, models[name]) for name in models if name not in families),
         features=options.features and tuple(",".join(options.features).split(",")),
         match_edges=options.match_edges,

@@ -18,7 +18,7 @@ MOST_DRAWS = 200_000
 # What one model may take of one core, unless it is asked for more.
 _SECONDS = 12
 _FEWEST_BY_DEFAULT = 100
-_MOST_GROWTH = 32
+_MOST_GROWTH = 16
 
 
 @dataclass(frozen=True)

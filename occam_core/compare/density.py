@@ -1,6 +1,6 @@
 """A model's joint density of features, allowing for the model being a little wrong.
 
-    0.99 × a Gaussian mixture + 0.01 × the mean over draws of a Student-t kernel
+    (1 − ε) × a Gaussian mixture + ε × the mean over draws of a Student-t kernel
 
 Far from the draws a fitted mixture is noise. There the second term takes over: it is the same
 kernel for every model, so it says which is nearest, and says it steadily.
@@ -16,13 +16,16 @@ from occam_core.compare.mixture import Mixtures, fit_mixtures
 from occam_core.compare.space import Axis, Columns
 from occam_core.kernel import kernel
 
-_SHARE_WRONG = 0.01
+# ε is 1% for each feature, up to 10%: the more features, the sooner a mixture's tail is noise.
+_WRONG_FOR_EACH_FEATURE = 0.01
+_MOST_WRONG = 0.1
 _KERNEL_DF = 4
 _KERNEL_SCALE = 0.5
 # No component is narrower than this, in pooled spreads, so a constant has a finite density.
 _NARROWEST = 0.01
 # With this many draws in a cell, counting them beats any smoothing.
 _ENOUGH_TO_COUNT = 500
+_TINY = 1e-300
 
 
 @dataclass(frozen=True)
@@ -62,18 +65,23 @@ class Density:
         counted = is_crowded | is_range.all(axis=1)
         fitted[..., counted] = (shares @ inside[counted].T)[:, None]
 
-        right = (1 - _SHARE_WRONG) * fitted
-        wrong = _SHARE_WRONG * (shares @ nearness.T)[:, None] * _kernel_height(stop - start)
-        logs = np.log(right + wrong + np.finfo(float).tiny)
+        share = share_wrong(len(self.axes))
+        kernel_mass = share * nearness.mean(axis=1) * _kernel_height(stop - start) + _TINY
+        # The halves differ as their draws do, about the value from all the draws.
+        swings = np.log(shares @ nearness.T + _TINY)
+        wrong = (kernel_mass * np.exp(swings - swings.mean(axis=0)))[:, None]
+        right = (1 - share) * fitted
+        logs = np.log(right + wrong)
         # In the tails, a mean of fitted densities would follow whichever fit came out widest.
         means = logs.mean(axis=(0, 1))
-        exact = (1 - _SHARE_WRONG) * inside.mean(axis=1) + wrong.mean(axis=(0, 1))
-        means[counted] = np.log(exact[counted] + np.finfo(float).tiny)
+        means[counted] = np.log((1 - share) * inside.mean(axis=1) + kernel_mass)[counted]
+        # An estimate from half of the draws strays from the whole's as that does from the truth.
+        errors = logs.mean(axis=1).std(axis=0, ddof=1)
         means += ~is_range @ np.array([axis.log_unit() for axis in self.axes])
         is_beyond = ((start > points.max(axis=0)) | (stop < points.min(axis=0))).any(axis=1)
         is_outside = is_beyond | ((wrong > right).mean(axis=(0, 1)) > 0.5)
         kinds = np.where(is_outside, "outside", "estimate")
-        return list(map(Estimate, means.tolist(), _error(logs).tolist(), kinds.tolist()))
+        return list(map(Estimate, means.tolist(), errors.tolist(), kinds.tolist()))
 
     def p_value(self, low: Columns, high: Columns) -> float:
         """The share of the model's own graphs that are as unusual as one observation.
@@ -107,16 +115,9 @@ def fit_density(axes: Sequence[Axis], draws: Columns, seed: int) -> Density:
     return Density(tuple(axes), own_axes, draws, mixtures, unseen)
 
 
-def _error(logs: np.ndarray) -> np.ndarray:
-    """The standard error of the mean of `logs`, which are (half, start, observation).
-
-    An estimate from half of the draws strays from the whole's as that does from the truth. The part
-    of the spread that comes from where EM started is averaged away.
-    """
-    n_halves, n_starts, _ = logs.shape
-    between = logs.mean(axis=1).var(axis=0, ddof=1)
-    from_starts = logs.var(axis=1, ddof=1).mean(axis=0) / n_starts
-    return np.sqrt(np.maximum(between - from_starts, between / 4) + between / n_halves)
+def share_wrong(n_features: int) -> float:
+    """The kernel's share of the density."""
+    return min(_WRONG_FOR_EACH_FEATURE * n_features, _MOST_WRONG)
 
 
 def _place(axes: Sequence[Axis], values: Columns) -> np.ndarray:

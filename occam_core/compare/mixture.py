@@ -15,7 +15,8 @@ from occam_core.kernel import kernel
 _N_HALVES = 8
 _N_STARTS = 2
 _ITERATIONS = 20
-_MOST_COMPONENTS = 10
+# More would fit the bulk no better, and make the tails noisier.
+_MOST_COMPONENTS = 7
 _DRAWS_PER_PARAMETER = 6
 # Each covariance gets one pseudo-draw with this share of the model's variance.
 _PRIOR_VARIANCE = 0.1
@@ -48,8 +49,7 @@ def fit_mixtures(points: np.ndarray, floor: np.ndarray, rng: np.random.Generator
     seen, unseen = np.array_split(order, 2, axis=1)
     moments = _moments(points[seen])
     affordable = seen.shape[1] // (_DRAWS_PER_PARAMETER * moments.shape[-2])
-    useful = min(n_axes + n_draws ** (1 / 3) / 2, _MOST_COMPONENTS)
-    n_components = int(np.clip(affordable, 1, useful))
+    n_components = int(np.clip(affordable, 1, _MOST_COMPONENTS))
 
     variance = points.var(axis=0) + floor**2
     means = points[seen[:, : _N_STARTS * n_components].reshape(_N_HALVES, _N_STARTS, -1)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any
 
@@ -38,6 +38,8 @@ class Observation:
         Pairs of nodes to hide in every simulated graph; the first side is numbered first.
     notes
         Sentences about the data, to repeat beside the verdict.
+    digest
+        That of the graph which was measured, if one was.
 
     Examples
     --------
@@ -50,6 +52,7 @@ class Observation:
     n_edges: int | None = None
     unobserved: np.ndarray | None = field(default=None, repr=False)
     notes: tuple[str, ...] = ()
+    digest: str | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         size = Size.of(self.n_nodes, self.n_edges)
@@ -106,7 +109,8 @@ def observe(
             f"({hidden / (hidden + graph.n_pairs):.0%}) were unobserved. The same pairs were "
             "hidden in every simulated network.",
         )
-    return Observation(values=values, n_edges=graph.n_edges, notes=notes, **shaped_like(graph))
+    shape = shaped_like(graph) | {"n_edges": graph.n_edges}
+    return Observation(values=values, notes=notes, digest=graph.digest, **shape)
 
 
 def _pick(typed: Observation, features: Iterable[str]) -> Observation:
@@ -114,8 +118,7 @@ def _pick(typed: Observation, features: Iterable[str]) -> Observation:
     for name in names:
         if name not in typed.values:
             raise InputError(f"No value was given for {name!r}. Give one, or leave it out.")
-    values = {name: typed.values[name] for name in names}
-    return Observation(typed.n_nodes, values, typed.n_edges, typed.unobserved, typed.notes)
+    return replace(typed, values={name: typed.values[name] for name in names})
 
 
 def _check_value(name: str, value: Any) -> float | tuple[float, float]:

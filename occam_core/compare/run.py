@@ -71,9 +71,10 @@ def compare_models(
         The same seed gives the same numbers on any `concurrent.futures.Executor`.
     max_draws
         A model's draws are doubled, up to this, while Monte Carlo error leaves its density unsteady
-        or could change the decision. By default 32 times `draws`, and less where draws are costly.
+        or could change the decision. By default 16 times `draws`, and less where draws are costly.
     fitted
-        The names of models that were fitted to this very network, to be marked as such.
+        The names of models that were fitted to this very network, to be marked as such. An
+        empirical graphon is marked by itself.
 
     Returns
     -------

@@ -90,9 +90,12 @@ def plan_simulation(
     if models is None:
         models = {name: MODELS[name]() for name in DEFAULT_MODELS}
     usable, skipped = usable_models(models, observation.two_mode)
-    fitted = tuple(name_list(fitted))
-    for name in fitted:
-        look_up(models, name, "model")
+    marked = {name: look_up(models, name, "model") for name in name_list(fitted)}
+    fitted = tuple(
+        name
+        for name, model in usable.items()
+        if name in marked or (observation.digest and model.fitted_to == observation.digest)
+    )
     seed = whole_number(seed, "seed")
     return Simulation(observation, tuple(models), usable, skipped, fitted, bool(match_edges), seed)
 

@@ -17,11 +17,12 @@ _WORTH_A_MENTION = math.log(3)
 
 def sentence(evidence: FeatureEvidence, ranking: Sequence[ModelScore], lead: Pair | None) -> str:
     """The answer."""
-    best = _gloss(evidence, ranking[0].name)
+    models = evidence.simulation.models
+    best = models[ranking[0].name].glossed(ranking[0].name)
     if lead is None:
         outcome = "does not reproduce" if evidence.none_fits else "reproduces"
         return f"{best} {outcome} these features of your network. Add a model to compare it with."
-    second = _gloss(evidence, lead.second)
+    second = models[lead.second].glossed(lead.second)
     if evidence.none_fits:
         is_clear = lead.is_settled and lead.log_odds >= _WORTH_A_MENTION
         margin = "" if is_clear else f", with {second} close behind"
@@ -68,10 +69,10 @@ def notes(
             yield f"{FEATURES[name].label} repeats {feature_words(sources)}, so it counts once."
         else:
             yield f"{FEATURES[name].label} is the same in every simulated network: no help."
-    if fitted := [name for name in simulation.models if name in simulation.fitted]:
+    if simulation.fitted:
         yield (
-            f"Fitted to this very network: {join_words(fitted)}. That uses the data twice, and "
-            "flatters the score."
+            f"Fitted to this very network: {join_words(simulation.fitted)}. That uses the data "
+            "twice, and flatters the score."
         )
     for name, reason in simulation.skipped.items():
         yield f"{name} was skipped. {reason}"
@@ -144,9 +145,3 @@ def _misfit(evidence: FeatureEvidence, name: str) -> str:
         if features
     ]
     return f"Where {name} fails: your network is {', and '.join(clauses)}."
-
-
-def _gloss(evidence: FeatureEvidence, name: str) -> str:
-    """The name with the gist of its model: "BA (hubs)"."""
-    gist, colon, _ = evidence.simulation.models[name].explanation.partition(":")
-    return f"{name} ({gist.lower()})" if colon and gist.lower() != name.lower() else name

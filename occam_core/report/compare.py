@@ -1,7 +1,9 @@
 """The Compare page's question: all that the user chose, and its answer."""
 
+from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
 
 from occam_core.compare.budget import Budget, plan_budget
@@ -12,15 +14,21 @@ from occam_core.compare.run import compare_models
 from occam_core.compare.simulation import usable_models
 from occam_core.elicit.candidates import Candidate
 from occam_core.errors import InputError, look_up
+from occam_core.evidence.blocks.finder import find_blocks
 from occam_core.features.table import check_features
 from occam_core.graph import Graph
 from occam_core.io.convert import as_graph
 from occam_core.io.network import Network
+from occam_core.models.erdos_renyi import ErdosRenyi
+from occam_core.models.graphon import Graphon
 from occam_core.models.model import Model
 from occam_core.models.size import Nodes, Size
 from occam_core.models.table import DEFAULT_MODELS, MODELS
 from occam_core.progress import OnProgress, ignore
 from occam_core.report.document import Report
+
+# Offered beside the families, though it is built from the network.
+GRAPHON = "Graphon"
 
 
 @dataclass(frozen=True)
@@ -43,7 +51,7 @@ class CompareQuestion:
     Attributes
     ----------
     families
-        The families to compare with their default priors.
+        The families to compare with their default priors, and perhaps `GRAPHON`.
     candidates
         Models with priors of the user's own.
     typed
@@ -69,18 +77,22 @@ class CompareQuestion:
     prior_probabilities: tuple[tuple[str, float], ...] = ()
 
     def model_names(self) -> list[str]:
-        return list(self.models())
+        return [*self._family_names().values(), *(candidate.name for candidate in self.candidates)]
 
-    def models(self) -> dict[str, Model]:
-        """Every candidate by name. A family yields its name to a prior of the user's own."""
-        own = {candidate.name: candidate.model for candidate in self.candidates}
-        models = {}
+    def _family_names(self) -> dict[str, str]:
+        """A family yields its name to a prior of the user's own."""
+        taken, names = {candidate.name for candidate in self.candidates}, {}
         for family in self.families:
-            name = family
-            while name in own:
-                name = f"Default {name}"
-            models[name] = look_up(MODELS, family, "model")()
-        return models | own
+            names[family] = family
+            while names[family] in taken:
+                names[family] = f"Default {names[family]}"
+        return names
+
+    def _models(self, graphon: Callable[[], Model]) -> dict[str, Model]:
+        makers = MODELS | {GRAPHON: graphon}
+        names = self._family_names()
+        models = {name: look_up(makers, family, "model")() for family, name in names.items()}
+        return models | {candidate.name: candidate.model for candidate in self.candidates}
 
     def is_two_mode(self, graph: Graph | None) -> bool:
         if self.typed:
@@ -101,7 +113,9 @@ class CompareQuestion:
         shape = self.typed or TypedNetwork(graph.side_sizes or graph.n_nodes, graph.n_edges, ())
         size = Size.of(shape.n_nodes, shape.n_edges if self.matches_edges() else None)
         features = check_features(self.feature_names(graph), two_mode=self.is_two_mode(graph))
-        models, _ = usable_models(self.models(), self.is_two_mode(graph))
+        # The graphon is not fitted yet; its graphs cost about as much as these.
+        stand_in = partial(ErdosRenyi, mean_degree=2 * graph.n_edges / max(graph.n_nodes, 1))
+        models, _ = usable_models(self._models(stand_in), self.is_two_mode(graph))
         return plan_budget(models.values(), size, features, self.draws, self.max_draws)
 
     def without_preferences(self) -> Self:
@@ -109,11 +123,10 @@ class CompareQuestion:
         return replace(self, weights=(), loss="quadratic", prior_probabilities=())
 
     def options(self, graph: Graph | None) -> dict[str, Any]:
-        """The keyword arguments of `compare_models` that ask this question."""
+        """The keyword arguments of `compare_models` that ask this question, but for `models`."""
         digests = () if self.typed or graph is None else (graph.digest, graph.observed.digest)
-        models, priors = self.models(), dict(self.prior_probabilities)
+        models, priors = self.model_names(), dict(self.prior_probabilities)
         return {
-            "models": models,
             "features": list(self.feature_names(graph)),
             "weights": dict(self.weights) or None,
             "loss": self.loss,
@@ -135,14 +148,28 @@ class CompareQuestion:
         source = self.typed.observation() if self.typed else graph
         if source is None:
             raise InputError("There is nothing to compare on. Give a network, or typed values.")
-        return compare_models(source, **self.options(graph), executor=executor, progress=progress)
+
+        def graphon() -> Model:
+            if isinstance(source, Observation):
+                raise InputError("The graphon needs a network. Remove it, or do not type values.")
+            return Graphon.from_blocks(
+                source, find_blocks(source, seed=self.seed, progress=progress)
+            )
+
+        models, options = self._models(graphon), self.options(graph)
+        return compare_models(source, models, **options, executor=executor, progress=progress)
 
     def report(self, network: Network | None, comparison: Comparison) -> Report:
         """The answer with its figures, a methods paragraph, and a script that reproduces it."""
         from occam_core.report.compare_report import compare_report
 
-        options = self.options(network.graph if network else None)
-        options["models"] = {name: repr(model) for name, model in options["models"].items()}
+        # A graphon's repr is as long as the network, so the script fits it again instead.
+        sources = {name: repr(model) for name, model in self._models(ErdosRenyi).items()}
+        if GRAPHON in self.families:
+            sources[self._family_names()[GRAPHON]] = (
+                f"Graphon.from_blocks(graph, find_blocks(graph, seed={self.seed}))"
+            )
+        options = {"models": sources} | self.options(network.graph if network else None)
         return compare_report(None if self.typed else network, options, comparison)
 
     def decide(self, evidence: FeatureEvidence) -> Comparison:

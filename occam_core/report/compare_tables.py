@@ -30,7 +30,7 @@ def models_table(comparison: Comparison) -> pd.DataFrame:
                 "Feature Bayes factor": factor + ", outside" * (row.kind == "outside"),
                 "Loss ratio": ratio,
                 "Draws": f"{draws[row.name]:,}",
-                "Fits?": f"{'Yes' if row.fits else 'No'} ({_p_value(row.p_value, draws[row.name])})",
+                "Fits?": ("Yes, " if row.fits else "No, ") + _p_value(row.p_value, draws[row.name]),
             }
         )
     return pd.DataFrame(rows)

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from occam_core.checks.recovery import Recovery
 from occam_core.checks.sensitivity import Sensitivity
 from occam_core.compare.comparison import Comparison
+from occam_core.compare.density import share_wrong
 from occam_core.compare.evidence import FIT_LEVEL
 from occam_core.compare.losses import LOSSES
 from occam_core.compare.simulation import Simulation
@@ -71,8 +72,8 @@ def _design(comparison: Comparison) -> Iterator[str]:
     yield (
         f"The features were {values}. We drew {draws} networks {matched} from each model's prior "
         f"predictive distribution (seed {simulation.seed}), and estimated the joint density of the "
-        "features by Gaussian mixtures, giving 1% of the mass to a Student-t kernel to allow for "
-        "misspecification."
+        f"features by Gaussian mixtures, giving {share_wrong(len(comparison.evidence.axes)):.0%} "
+        "of the mass to a Student-t kernel to allow for misspecification."
     )
     weights = join_words(f"{weight:.2g}" for weight in comparison.weights.values())
     priors = "equal prior probabilities"

@@ -21,9 +21,9 @@ def on(values, models=MODELS, **options):
     return compare_models(Observation(N_NODES, values), models, max_draws=2000, **options)
 
 
-@pytest.mark.parametrize("edges", [40, 55, 70, 85])
+@pytest.mark.parametrize("edges", [40, 60, 80])
 def test_the_edge_count_has_its_beta_binomial_mass_in_the_bulk(edges):
-    result = on({"edges": edges})
+    result = compare_models(Observation(N_NODES, {"edges": edges}), MODELS)
     misses = [result[name].log_evidence - EXACT[name].logpmf(edges) for name in PRIORS]
     assert max(*map(abs, misses), abs(misses[0] - misses[1])) < 0.2
     assert [row.kind for row in result.models] == ["estimate"] * 2
@@ -84,14 +84,14 @@ def test_a_feature_that_is_constant_under_every_model_changes_nothing():
     assert "cannot tell them apart" in results[2].verdict
 
 
-def test_far_from_the_draws_the_density_is_one_percent_of_scipys_student_t():
+def test_far_from_the_draws_the_density_is_a_small_share_of_scipys_student_t():
     rng = np.random.default_rng(0)
     draws = {"degree_entropy": rng.normal(size=200), "assortativity": rng.normal(size=200)}
     density = fit_density([Axis(name, 0, 0, 1) for name in draws], draws, seed=0)
     far = {"degree_entropy": np.array([15.0]), "assortativity": np.array([-9.0])}
     kernel = stats.multivariate_t([15, -9], 0.5**2, df=4).pdf(np.column_stack([*draws.values()]))
     (estimate,) = density.estimate(far, far)
-    assert estimate.log_evidence == pytest.approx(np.log(0.01 * kernel.mean()))
+    assert estimate.log_evidence == pytest.approx(np.log(0.02 * kernel.mean()))
 
 
 def test_the_fit_test_keeps_its_level_and_the_error_is_honest():

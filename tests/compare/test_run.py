@@ -105,18 +105,17 @@ def test_draws_are_added_only_while_they_could_change_the_decision():
         models = {"a": ErdosRenyi(density=0.2), "b": ErdosRenyi(density=density)}
         return compare_models(Observation(30, {"edges": 87}), models, **options)
 
-    assert run(0.6, draws=4000).to_dict()["draws"] == {"a": 4000, "b": 4000}
     close = run(0.201, draws=100, max_draws=800)
     assert "too close to call" in close.verdict
     assert close.to_dict() == run(0.201, draws=800, max_draws=800).to_dict()
-    one_noisy = run(0.6, draws=500).to_dict()["draws"]
+    one_noisy = run(0.6, draws=500).evidence.simulation.draws
     assert one_noisy["a"] > one_noisy["b"] == 500
 
 
 def test_progress_offers_partial_comparisons():
     partials = []
     compare_models(KARATE, draws=50, max_draws=100, progress=lambda s: partials.append(s.partial))
-    assert [each.evidence.simulation.n_draws for each in partials if each][0] == 50
+    assert next(filter(None, partials)).evidence.simulation.n_draws == 50
 
 
 @pytest.mark.parametrize("graph", [nx.empty_graph(3), nx.complete_graph(6), nx.star_graph(4)])

@@ -8,8 +8,9 @@ from occam_core.compare.budget import FEWEST_DRAWS, MOST_DRAWS
 from occam_core.compare.observation import default_features
 from occam_core.features.table import FEATURES, features_for
 from occam_core.graph import Graph
+from occam_core.models.graphon import Graphon
 from occam_core.models.table import MODELS
-from occam_core.report.compare import CompareQuestion
+from occam_core.report.compare import GRAPHON, CompareQuestion
 from occam_core.ui import state
 from occam_core.ui.compare.carry import use_priors
 from occam_core.ui.text import note
@@ -17,13 +18,14 @@ from occam_core.ui.text import note
 
 def ask_models(asked: CompareQuestion) -> CompareQuestion:
     """Families with their default priors, and priors brought from the Priors page."""
+    offered = MODELS | {GRAPHON: Graphon}
     families = st.multiselect(
         "Models",
-        list(MODELS),
-        [name for name in asked.families if name in MODELS],
+        list(offered),
+        [name for name in asked.families if name in offered],
         key=state.key("compare-families"),
         placeholder="Add a model",
-        help="\n".join(f"- **{name}**, {m.label}. {m.explanation}" for name, m in MODELS.items()),
+        help="\n".join(f"- **{name}**, {m.label}. {m.explanation}" for name, m in offered.items()),
     )
     candidates = asked.candidates
     if candidates:
