@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import cycle
 from typing import Any
 
@@ -31,8 +32,10 @@ def factor_figure(scores: Scores, reference: str | None = None) -> go.Figure:
     factors = np.array([row.log_evidence - base.log_evidence for row in rows])
     errors = np.array([2 * math.hypot(row.error, base.error) * (row is not base) for row in rows])
     # Independent edges is usually so far behind that it would take most of the axis.
-    is_scaled = [row.topic != "pairs" or len(rows) < 3 for row in rows] | (factors > 0)
+    is_scaled = (factors > 0) | [row.topic != "pairs" or len(rows) < 3 for row in rows]
     axis = FactorAxis.holding(factors[is_scaled])
+    if not is_scaled.all():
+        axis = replace(axis, low=1.25 * axis.low)
     ends, places = axis.position(factors), np.arange(len(rows))
     colours = list(explanation_colours(scores).values())
     lines = [_comparison(row, base) for row in rows]

@@ -20,22 +20,25 @@ SCALE_SENTENCE = (
 
 def grouping_summary(scores: Scores) -> str:
     """Which of the known groupings matter, and which explains most, in a line."""
-    matter = [row.groups for row in scores.groupings if row.matters]
-    others = [row.groups for row in scores.groupings if not row.matters]
+    matter = [row for row in scores.groupings if row.matters]
+    names = [f"“{row.groups}”" for row in matter]
+    others = [f"“{row.groups}”" for row in scores.groupings if not row.matters]
     sentences = []
     if len(matter) == 1:
-        sentences.append(f"The grouping by {matter[0]} matters.")
+        sentences.append(f"The grouping {names[0]} matters.")
     elif matter:
-        first, second = [row for row in scores.groupings if row.matters][:2]
-        factor = format_factor(first.log_bayes_factor - second.log_bayes_factor)
+        factor = format_factor(matter[0].log_bayes_factor - matter[1].log_bayes_factor)
         sentences.append(
-            f"These groupings matter, best first: {join_words(matter)}; {first.groups} is ahead of "
-            f"{second.groups} by a factor of {factor}."
+            f"The groupings {join_words(names)} matter, in that order; the first is favoured over "
+            f"the second by a factor of {factor}."
         )
     if others:
-        has_degrees = any(row.topic == "degrees" for row in scores.explanations)
-        beyond = "uneven degrees" if has_degrees else "chance"
-        sentences.append(f"Not clearly better than {beyond} alone: {join_words(others)}.")
+        subject = (
+            f"grouping {others[0]} does"
+            if len(others) == 1
+            else f"groupings {join_words(others)} do"
+        )
+        sentences.append(f"The {subject} not clearly beat the best model without groups.")
     return " ".join(sentences)
 
 

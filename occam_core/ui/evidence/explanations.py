@@ -42,8 +42,9 @@ def show_razor(graph: Graph, scores: Scores) -> None:
         show_chart(razor_figure(scores, every_model=every_model), "fit-and-flexibility")
     show_numbers(razor_table(scores, graph if criteria else None), "fit-and-flexibility", "%,.1f")
     note(
-        "Fit is the log likelihood at the fitted values. Flexibility is what the evidence falls "
-        "short of it, and for hidden blocks includes the cost of saying who is in which."
+        "The chart shows each explanation's best model. Fit is the log likelihood at the fitted "
+        "values. Flexibility is how far the evidence falls short of that, and for hidden blocks "
+        "includes the cost of saying who is in which."
     )
     if criteria:
         note(

@@ -26,7 +26,9 @@ def show_size(network: Network, graph: Graph, asked: EvidenceQuestion) -> None:
 
 def show_verdict(graph: Graph, scores: Scores) -> None:
     notes = [grouping_summary(scores), caveats(graph, scores)]
-    verdict(scores.verdict.sentence, [" ".join(notes).strip()])
+    # No-break spaces keep a number such as 8.5 × 10²⁵ on one line.
+    sentence = scores.verdict.sentence.replace(" × 10", "\N{NBSP}×\N{NBSP}10")
+    verdict(sentence, [" ".join(notes).strip()])
 
 
 def show_fit_note(fit: FitCheck | None) -> None:
