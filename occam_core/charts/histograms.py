@@ -59,9 +59,8 @@ def histogram_panel(
     The axes of `previous` are kept for as long as they still suit the draws, so that the eye can
     follow a change.
     """
-    marks = [value for value in (*(span or ()), observed) if value is not None]
-    low, high = extent(samples.values(), marks)
-    edges = _edges(low, high, integer)
+    low, high = _extent(samples.values(), span, observed)
+    edges = _edges(low, high, 1.0 if integer else _spacing(samples.values()))
     if previous is not None and _suits(previous.edges[0], previous.edges[-1], low, high):
         edges = previous.edges
     shares = _shares(samples, edges)
@@ -72,28 +71,48 @@ def histogram_panel(
     return Panel(title, edges, shares, top, _shares(ghosts or {}, edges), span, observed)
 
 
-def extent(samples: Iterable[np.ndarray], marks: Iterable[float] = ()) -> tuple[float, float]:
-    """The interval that holds the marks and nearly all of every sample."""
-    ends = [mark for mark in marks if math.isfinite(mark)]
+def _extent(
+    samples: Iterable[np.ndarray], span: tuple[float, float] | None, observed: float | None
+) -> tuple[float, float]:
+    """The interval that holds nearly all of every sample, the observed value and the range."""
+    ends = [] if observed is None else [observed]
     for sample in samples:
         ordered, skip = np.sort(sample), int(_TAIL * len(sample))
         ends += [ordered[skip], ordered[-1 - skip]]
-    return float(min(ends, default=0)), float(max(ends, default=1))
+    low, high = float(min(ends, default=0)), float(max(ends, default=1))
+    if span is None:
+        return low, high
+    # A range that is all but open at one end is followed only so far.
+    reach = 2 * (high - low) or abs(high) or 1
+    first = max(span[0], min(low, span[1]) - reach)
+    last = min(span[1], max(high, span[0]) + reach)
+    return min(low, first), max(high, last)
+
+
+def _spacing(samples: Iterable[np.ndarray]) -> float | None:
+    """The step, if all values are multiples of one, as mean degrees are of 2/n."""
+    values = np.unique(np.concatenate([[0], *samples]).round(12))
+    if len(values) < 3 or len(values) > 10 * _N_BINS:
+        return None
+    step = float(np.diff(values).min())
+    return step if np.abs(values / step - np.rint(values / step)).max() < 0.01 else None
 
 
 def _suits(start: float, stop: float, low: float, high: float) -> bool:
     return start <= low and high <= stop and high - low >= (stop - start) / 4
 
 
-def _edges(low: float, high: float, integer: bool) -> np.ndarray:
+def _edges(low: float, high: float, step: float | None) -> np.ndarray:
     margin = 0.08 * (high - low) or max(0.1 * abs(low), 0.01)
     start, stop = max(low - margin, 0) if low >= 0 else low - margin, high + margin
-    if not integer:
+    if step is None:
         return np.linspace(start, stop, _N_BINS + 1)
-    # Bins that hold unequal numbers of whole values would draw a comb.
-    first, last = math.floor(start), math.ceil(stop)
+    # Bins that hold unequal numbers of possible values would draw a comb.
+    first, last = math.floor(start / step), math.ceil(stop / step)
     width = math.ceil((last - first + 1) / _N_BINS)
-    return first - 0.5 + width * np.arange(math.ceil((last - first + 1) / width) + 1)
+    return step * (
+        first - 0.5 + float(width) * np.arange(math.ceil((last - first + 1) / width) + 1)
+    )
 
 
 def _shares(samples: Mapping[str, np.ndarray], edges: np.ndarray) -> dict[str, np.ndarray]:

@@ -50,7 +50,7 @@ def fit_prior(
         A class such as `BarabasiAlbert`, or its short name. Given a model instead, the parameters
         that it sets to one number stay fixed, and the others are fitted.
     ranges
-        `{feature: (low, high)}`, both ends included.
+        `{feature: (low, high)}`, both ends included; None leaves an end open.
     n_nodes
         The size of network that the ranges are for; or the two sides' sizes.
     mass

@@ -134,7 +134,9 @@ class PriorFit:
         table = format_table([title, "asked", "reached (95% interval)"], rows)
         spans = ", ".join(f"{name} {low:g} to {high:g}" for name, (low, high) in self.spans.items())
         lines = [self.verdict, *(fit.verdict for fit in self.alternatives.values())]
-        kept = f"It keeps {100 * self.breadth:.2g}% of the space searched: {spans or 'one prior'}."
+        kept = (
+            f"It keeps {_short(100 * self.breadth)}% of the space searched: {spans or 'one prior'}."
+        )
         return "\n".join([*lines, "", table, "", repr(self.model), kept])
 
 

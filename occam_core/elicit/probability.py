@@ -83,8 +83,10 @@ class RangeFactor:
 
     @property
     def is_clear(self) -> bool:
-        """Whether the draws rule out a factor of 1."""
-        return self.log_low is not None and self.log_low > 0
+        """Whether the draws rule out a factor of 1, and it is 3 or more: worth a mention."""
+        if self.log_low is None:
+            return False
+        return self.log_low > 0 and (self.log_factor or self.log_low) >= math.log(3)
 
     @property
     def headline(self) -> str:

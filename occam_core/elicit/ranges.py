@@ -12,6 +12,8 @@ from occam_core.features.table import FEATURES
 from occam_core.models.size import Nodes
 
 DEFAULT_MASS = 0.9
+# Stands for an open end, since JSON and number fields have no infinity.
+_OPEN = 1e30
 
 RangesLike = Mapping[str, tuple[float, float]] | Iterable["Range"]
 
@@ -51,15 +53,17 @@ class Range:
 
     def holds(self, values: np.ndarray) -> np.ndarray:
         # A mean degree of 6 can come out of a division as 6.000000000000001.
-        slack = 1e-12 * max(abs(self.low), abs(self.high))
-        return (values >= self.low - slack) & (values <= self.high + slack)
+        slack = 1e-12 * np.abs(values)
+        return (values + slack >= self.low) & (values - slack <= self.high)
 
     def __str__(self) -> str:
+        if self.high == _OPEN:
+            return f"{self.label} {self.low:,.10g} or more"
         return f"{self.label} {self.low:,.10g} to {self.high:,.10g}"
 
 
 def _is_finite(value: object) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+    return isinstance(value, Real) and not isinstance(value, bool) and abs(float(value)) <= _OPEN
 
 
 def feature_phrase(feature: str) -> str:
@@ -71,7 +75,7 @@ def feature_phrase(feature: str) -> str:
 def as_ranges(
     ranges: RangesLike, mass: float | Mapping[str, float] = DEFAULT_MASS
 ) -> tuple[Range, ...]:
-    """Ranges from `{feature: (low, high)}`. A `Range` keeps its own mass."""
+    """Ranges from `{feature: (low, high)}`, None for an open end. A `Range` keeps its mass."""
     if isinstance(ranges, Mapping):
         masses = mass if isinstance(mass, Mapping) else dict.fromkeys(ranges, mass)
         for feature in masses:
@@ -92,7 +96,11 @@ def _ends(feature: str, ends: object) -> tuple[float, float]:
     pair = tuple(ends) if isinstance(ends, Iterable) else ()
     if len(pair) != 2:
         raise InputError(f"The range for {feature} is {ends!r}. Give a pair, (low, high).")
-    return pair
+    least, most = look_up(FEATURES, feature, "feature").bounds
+    low, high = pair
+    is_open_below = low is None or (isinstance(low, float) and low == -math.inf)
+    is_open_above = high is None or (isinstance(high, float) and high == math.inf)
+    return least if is_open_below else low, min(most, _OPEN) if is_open_above else high
 
 
 def inside_all(ranges: Iterable[Range], features: Mapping[str, np.ndarray]) -> np.ndarray:

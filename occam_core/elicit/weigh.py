@@ -82,7 +82,7 @@ class RangeEvidence:
         )
         if not factor.is_clear:
             return (
-                f"{leader} and {rival} are too close to call: {share.headline} and "
+                f"There is little between {leader} and {rival}: {share.headline} and "
                 f"{self.probability(others[0]).headline} of their networks meet {ranges}."
             )
         return (
@@ -155,7 +155,7 @@ def weigh_ranges(
     Parameters
     ----------
     ranges
-        `{feature: (low, high)}`, both ends included.
+        `{feature: (low, high)}`, both ends included; None leaves an end open.
     models
         Models by name; by default ER, SBM and BA. One that cannot be drawn at this size is skipped.
     n_nodes

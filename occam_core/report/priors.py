@@ -18,6 +18,7 @@ from occam_core.elicit.ranges import Range
 from occam_core.elicit.sliders import loosened, movable, within_limits
 from occam_core.elicit.weigh import RangeEvidence, weigh_ranges
 from occam_core.errors import InputError, look_up
+from occam_core.evidence.blocks.graphon import empirical_graphon
 from occam_core.features.table import FEATURES
 from occam_core.models.model import Model
 from occam_core.models.size import Nodes, Size
@@ -85,6 +86,14 @@ class PriorsQuestion:
             sized, ranges=ranges, ranges_from=graph.digest, observed=tuple(observed.items())
         )
 
+    def with_graphon(self, network: Network, progress: OnProgress = ignore) -> PriorsQuestion:
+        """Add the network's empirical graphon, which draws at that network's size only."""
+        model = empirical_graphon(network.graph, progress=progress)
+        sized = self if model.n_nodes == self.n_nodes else self.with_size(model.n_nodes)
+        return sized.with_candidate(
+            Candidate(self.free_name("Graphon"), model, network.graph.digest)
+        )
+
     def models(self) -> dict[str, Model]:
         return {candidate.name: candidate.model for candidate in self.candidates}
 
@@ -106,7 +115,7 @@ class PriorsQuestion:
             replace(item, model=within_limits(item.model, n_nodes), fitted_ranges=())
             for item in self.candidates
         )
-        sized = replace(self, n_nodes=n_nodes, candidates=candidates)
+        sized = replace(self, n_nodes=n_nodes, candidates=candidates, observed=())
         if two_mode == isinstance(self.n_nodes, tuple):
             return sized
         kept = [feature for feature in self.features if FEATURES[feature].kind == "size"]
@@ -187,12 +196,14 @@ class PriorsQuestion:
                 f"Fitted to the values of {network.name}: {in_a_row(twice)}. Comparing such a "
                 "prior on that same network uses the data twice."
             )
-        notes += [
-            f"The range of {item.label} was stated for {Size.of(item.n_nodes)}. Features depend "
-            f"on size: check that it holds for {Size.of(self.n_nodes)}."
-            for item in self.ranges
-            if item.n_nodes and item.n_nodes != self.n_nodes and item.feature != "mean_degree"
+        stated = [
+            r for r in self.ranges if r.n_nodes != self.n_nodes and r.feature != "mean_degree"
         ]
+        if stale := [f"{r.label} for {Size.of(r.n_nodes)}" for r in stated if r.n_nodes]:
+            notes.append(
+                f"Features depend on size, and you stated {in_a_row(stale)}. Check that this still "
+                f"holds for {Size.of(self.n_nodes)}."
+            )
         return tuple(notes)
 
     def answer(

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from occam_core.charts.histograms import histograms
 from occam_core.charts.priors import columns_for, feature_panels, pair_figure
 from occam_core.charts.theme import model_colours
+from occam_core.elicit.candidates import Candidate
 from occam_core.elicit.fit import CHECK_DRAWS
 from occam_core.elicit.fitted import (
     TOLERANCE,
@@ -18,6 +19,8 @@ from occam_core.elicit.fitted import (
 )
 from occam_core.elicit.sliders import loosened
 from occam_core.elicit.weigh import RangeEvidence
+from occam_core.models.concordance import Concordance
+from occam_core.models.graphon import Graphon
 from occam_core.models.size import Size
 from occam_core.models.table import MODELS
 from occam_core.report import references
@@ -75,7 +78,7 @@ def priors_report(
         },
         methods=_methods(asked, result, fits),
         references=(references.CLOPPER_PEARSON, *([references.EVOLUTION] if fits else [])),
-        script=_script(asked, fits),
+        script=_script(asked, network, fits),
     )
 
 
@@ -84,7 +87,7 @@ def headline(asked: PriorsQuestion, result: RangeEvidence, found: PriorFits | No
     return found.verdict if found and set(found.fits) <= set(asked.fitted) else result.verdict
 
 
-def _script(asked: PriorsQuestion, fits: list[PriorFit]) -> str:
+def _script(asked: PriorsQuestion, network: Network | None, fits: list[PriorFit]) -> str:
     """Python that defines the priors and prints the page's numbers."""
     ranges = {item.feature: (item.low, item.high) for item in asked.ranges}
     lines = [
@@ -92,7 +95,7 @@ def _script(asked: PriorsQuestion, fits: list[PriorFit]) -> str:
         "",
         f"ranges = {ranges!r}",
         "priors = {",
-        *(f"    {name!r}: {model!r}," for name, model in asked.models().items()),
+        *(f"    {item.name!r}: {_as_python(item, network)}," for item in asked.candidates),
         "}",
         "result = weigh_ranges(",
         f"    ranges, priors, n_nodes={asked.n_nodes!r}, features={list(asked.features)!r},",
@@ -113,6 +116,14 @@ def _script(asked: PriorsQuestion, fits: list[PriorFit]) -> str:
             "print(fits)",
         ]
     return "\n".join(lines) + "\n"
+
+
+def _as_python(candidate: Candidate, network: Network | None) -> str:
+    """A graphon written out is as long as its network, so it is made again where it can be."""
+    is_own = network is not None and candidate.fitted_to == network.graph.digest
+    if network and is_own and isinstance(candidate.model, Graphon):
+        return f"empirical_graphon({network.source})"
+    return repr(candidate.model)
 
 
 def _family(fit: PriorFit) -> str:
@@ -146,6 +157,11 @@ def _methods(asked: PriorsQuestion, result: RangeEvidence, fits: list[PriorFit])
             "probabilities; where no draw fell inside, we report a bound. These factors concern "
             "the ranges alone, not a whole network.",
         ]
+    if any(isinstance(draws.model, Concordance) for draws in result.draws.values()):
+        sentences.append(
+            "A tilted prior is its base model times exp(λ Σ wᵢ fᵢ), where each fᵢ falls as a network "
+            "departs from what was expected."
+        )
     if asked.ranges_from:
         sentences.append("The ranges were set around the values of an observed network.")
     if fits:

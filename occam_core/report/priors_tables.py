@@ -39,7 +39,7 @@ def fit_table(fits: Iterable[PriorFit]) -> pd.DataFrame:
         row = {"Prior": fit.name, "Meets them": "yes" if fit.feasible else "no"}
         row |= {_capital(str(item)): str(fit.shares[item.feature]) for item in ranges}
         row |= {_capital(ALL_AT_ONCE): fit.joint.headline} if len(ranges) > 1 else {}
-        rows.append(row | {"Breadth kept": f"{100 * fit.breadth:.2g}%"})
+        rows.append(row | {"Breadth kept": f"{100 * fit.breadth:.3g}%"})
     return pd.DataFrame(rows)
 
 

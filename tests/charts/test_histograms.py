@@ -22,6 +22,15 @@ def test_every_bin_holds_as_many_whole_values(highest):
     assert (panel.edges % 1 == 0.5).all()
 
 
+def test_values_on_a_lattice_do_not_draw_a_comb():
+    shares = histogram_panel("x", {"a": np.arange(70, 200) * 2 / 34}).shares["a"]
+    assert len(set(shares[shares > 0][1:-1])) == 1
+
+
+def test_a_range_that_is_open_at_one_end_does_not_squeeze_the_draws():
+    assert histogram_panel("x", {"a": NORMAL}, span=(11, 1e30)).edges[-1] < 30
+
+
 def test_axes_stay_for_a_small_change_and_follow_a_large_one():
     first = histogram_panel("x", {"a": NORMAL})
     nudged = histogram_panel("x", {"a": NORMAL + 0.2}, previous=first)

@@ -39,6 +39,13 @@ def test_all_at_once_counts_joint_draws_and_is_not_a_product():
     json.dumps(result.to_dict(), allow_nan=False)
 
 
+def test_an_open_end_counts_every_draw_beyond_the_other():
+    below, above = ({"edges": ends} for ends in [(None, 43), (44, math.inf)])
+    results = [weigh_ranges(ranges, TWO, n_nodes=30) for ranges in (below, above)]
+    assert sum(result.probability("sparse").hits for result in results) == 2000
+    assert "edges 44 or more" in str(results[1])
+
+
 def test_draws_grown_in_stages_equal_one_run():
     result = weigh_ranges({"degree_entropy": (1, 2)}, TWO, n_nodes=30, draws=300, seed=5)
     whole = prior_predictive(TWO["dense"], 30, features=["degree_entropy"], draws=300, seed=5)

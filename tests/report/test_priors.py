@@ -51,10 +51,21 @@ def test_a_prior_fitted_to_a_network_stays_marked_through_later_edits():
         assert not question.notes(load_example("florentine"))
 
 
+def test_a_graphon_takes_its_networks_size_is_marked_and_is_rebuilt_by_the_script():
+    network = load_example("karate")
+    asked = SMALL.with_graphon(network)
+    result = asked.answer()
+    report = asked.report(network, result)
+    assert asked.n_nodes == 34
+    assert "Graphon. Comparing" in report.notes[0]
+    assert "empirical_graphon(" in report.script
+    assert run(report.script)["result"].to_dict() == result.to_dict()
+
+
 def test_ranges_remember_their_size_until_they_are_stated_again():
-    assert len(SMALL.notes(None)) == 2
+    assert "degree entropy for 100 nodes" in SMALL.notes(None)[0]
     (left,) = SMALL.with_range(Range("degree_entropy", 1, 2)).notes(None)
-    assert "degree centralization was stated for 100 nodes" in left
+    assert "stated degree centralization for 100 nodes." in left
 
 
 def test_two_sizes_bring_two_mode_features_and_skip_one_mode_families():

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import cycle
 
 import streamlit as st
 
@@ -9,6 +10,7 @@ from occam_core.commands.model_option import parse_model
 from occam_core.elicit.candidates import Candidate
 from occam_core.elicit.sliders import movable
 from occam_core.errors import InputError
+from occam_core.io.network import Network
 from occam_core.models.erdos_renyi import ErdosRenyi
 from occam_core.models.graphon import Graphon
 from occam_core.models.model import Model
@@ -16,7 +18,7 @@ from occam_core.models.table import MODELS, family_of
 from occam_core.report.priors import PriorsQuestion
 from occam_core.ui.priors.carry import evidence_button
 from occam_core.ui.priors.editing import asked, bound, button, edit, memory, shown_name
-from occam_core.ui.text import note
+from occam_core.ui.priors.tasks import start_task
 
 
 def chosen_candidate() -> Candidate:
@@ -37,29 +39,34 @@ def _choosing(question: PriorsQuestion, name: str) -> PriorsQuestion:
 def with_new(
     question: PriorsQuestion, stem: str, model: Model, fitted_to: str | None = None
 ) -> PriorsQuestion:
-    """Add a prior, and turn the sliders to it."""
-    name = question.free_name(stem)
-    return _choosing(question.with_candidate(Candidate(name, model, fitted_to)), name)
+    """Add a prior, under a name that begins with `stem`."""
+    return question.with_candidate(Candidate(question.free_name(stem), model, fitted_to))
 
 
-def add_menu() -> None:
+def add_menu(network: Network) -> None:
     menu = st.popover("Add", icon=":material/add:", key="priors-add", on_change="rerun")
     if not menu.open:
         return
     two_mode = isinstance(asked().n_nodes, tuple)
-    with menu, st.container(width=520, gap="xsmall"):
+    with menu, st.container(width=660, gap="xsmall"):
+        columns = cycle(st.columns(2, gap="xsmall"))
         for name, family in MODELS.items():
             reason = family().why_not_two_mode() if two_mode else None
-            left, right = st.columns([2, 3], vertical_alignment="center")
-            left.button(
-                f"{name}: {family.label}",
+            next(columns).button(
+                family().glossed(f"**{family.label}**"),
+                help=reason and f"No two-mode form. {reason}",
                 disabled=reason is not None,
                 width="stretch",
                 on_click=_add,
                 args=(name,),
             )
-            with right:
-                note(f"No two-mode form. {reason}" if reason else family.explanation)
+        next(columns).button(
+            f"**{Graphon.label}** of your network",
+            help="A blurred copy of the loaded network. It sets the size to that network's.",
+            width="stretch",
+            on_click=_add_graphon,
+            args=[network],
+        )
         st.text_input(
             "Or write one",
             placeholder="SBM(sizes=[3, 1], matrix=[[0.1, 0.02], [0.02, 0.3]])",
@@ -76,6 +83,11 @@ def _add(name: str) -> None:
     if stated and stated.low > 0 and stated.high <= parameter.limits[1]:
         model = model.replace(mean_degree=parameter.between(stated.low, stated.high))
     edit(with_new, name, model, question.ranges_from if stated else None)
+    st.session_state["priors-add"] = False
+
+
+def _add_graphon(network: Network) -> None:
+    start_task(("graphon", network.graph.digest), partial(asked().with_graphon, network))
     st.session_state["priors-add"] = False
 
 
@@ -116,7 +128,7 @@ def candidate_menu(candidate: Candidate) -> None:
 
 def _named(candidate: Candidate, question: PriorsQuestion, name: str) -> PriorsQuestion:
     renamed = replace(candidate, name=" ".join(name.split()))
-    return _choosing(question.with_candidate(renamed, candidate.name), renamed.name)
+    return question.with_candidate(renamed, candidate.name)
 
 
 def _option_toggles(candidate: Candidate) -> None:

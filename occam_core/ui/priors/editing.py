@@ -47,8 +47,10 @@ def undo() -> None:
 
 
 def _become(after: PriorsQuestion) -> None:
-    """Make `after` the question. The priors that this changes leave their ghosts."""
+    """Make `after` the question. Changed priors leave ghosts, and the sliders turn to a new one."""
     before, models = asked().models(), after.models()
+    if added := [name for name in models if name not in before]:
+        memory()["chosen"] = added[0]
     changed = {name: old for name, old in before.items() if models.get(name, old) != old}
     if changed or after.n_nodes != asked().n_nodes:
         memory()["ghosts"] = changed if after.n_nodes == asked().n_nodes else {}

@@ -66,10 +66,12 @@ def _meaning(feature: str) -> None:
         key=f"priors-meaning-{feature}",
         on_change="rerun",
     )
+    # The room is set aside while it is closed, so that it opens on the side where it fits.
+    room = popover.container(width=460, height=300, border=False, gap=None)
     if not popover.open:
         return
     n_nodes = asked().n_nodes
-    with popover, st.container(width=460):
+    with room:
         pair = run_job(
             "priors-meaning", (feature, n_nodes), lambda _: low_and_high(feature, n_nodes)
         )

@@ -17,13 +17,14 @@ from occam_core.ui.text import note
 def priors_sidebar(network: Network) -> None:
     with st.container(gap="xsmall"):
         _size_inputs()
-    candidate = chosen_candidate()
+    with st.container(gap="xsmall"):
+        candidate = chosen_candidate()
+        with st.container(horizontal=True, gap="xsmall"):
+            add_menu(network)
+            candidate_menu(candidate)
     with st.container(gap="xsmall"):
         note(f"{candidate.model.label}. {candidate.model.explanation}")
         prior_sliders(candidate)
-    with st.container(horizontal=True, gap="xsmall"):
-        add_menu()
-        candidate_menu(candidate)
     with st.expander("Simulation"):
         _simulation_inputs()
 

@@ -44,7 +44,6 @@ def fit_button() -> None:
         type="primary",
         icon=":material/auto_fix_high:",
         key="priors-fit",
-        help="Finds each family's broadest prior that is as sure of each range as you are.",
         disabled=not question.ranges,
         on_click=_start_fit,
     )
