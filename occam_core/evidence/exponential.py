@@ -123,6 +123,8 @@ def conjugate_evidence(
     12
     """
     law = look_up(EXPONENTIAL_FAMILIES, family, "exponential family")
+    if not isinstance(prior, ConjugatePrior):
+        raise InputError(f"The prior must be a ConjugatePrior(total, size), not {prior!r}.")
     values = _numbers(data, "The data")
     values = values.reshape(len(values), -1)
     (n, k), total = values.shape, _numbers(prior.total, "The prior's total")

@@ -167,11 +167,9 @@ class _Run:
             verdict = replace(verdict, sentence=f"Still scoring. So far: {verdict.sentence}")
         groupings = []
         if all(task.name in self.rows for task in plan.given):
-            plain = [model for model in models if model.groups is None]
+            plain = [model for model in models if model.groups is None] or [_baseline(problem)]
             groupings = [
-                judge_grouping(
-                    row, (plain or [_baseline(problem)])[0], self.shuffled.get(str(row.groups), ())
-                )
+                judge_grouping(row, plain, self.shuffled.get(str(row.groups), ()))
                 for row in folded
                 if row.topic == "grouping"
             ]

@@ -22,6 +22,7 @@ from occam_core.progress import Progress
 MEAN_FIELD_ERROR = 0.05
 
 _MOST_SWEEPS = 60
+# At σ = 0 the factors would be points, so the first value of v is this share of a step instead.
 _SMALLEST = 0.02
 
 
@@ -136,13 +137,16 @@ def _sum_one(
     def height(v: float) -> float:
         return evidence_at(v) - math.expm1(v) / scale / 2
 
+    least = _SMALLEST * step
     for _ in range(1 if rough else 3):
         places, step = _walk(height, peak, step, depth=1.5 if rough else 4.0)
         values = np.array([evidence_at(place * step) for place in places])
-        edges = np.linspace(max(places.start - 1, 0), places.stop, 60 * len(places))
-        middles = (edges[1:] + edges[:-1]) / 2
+        # Even steps in √v follow the prior, which piles up at v = 0.
+        roots = np.linspace(math.sqrt(max(places.start - 1, 0)), math.sqrt(places.stop), 401)
+        edges, middles = roots[::2] ** 2, roots[1::2] ** 2
         log_prior = _log_prior_masses(np.sqrt(np.expm1(edges * step) / scale))
-        terms, cruder = (_through(values, middles - places.start, n) + log_prior for n in (4, 3))
+        known = np.maximum(places, least / step)
+        terms, cruder = (_through(known, values, middles, order) + log_prior for order in (4, 3))
         total = float(log_sum(terms))
         error, peak = abs(total - log_sum(cruder)), step * np.exp(terms - total) @ middles
         if error < MEAN_FIELD_ERROR:
@@ -173,9 +177,10 @@ def _log_prior_masses(edges: np.ndarray) -> np.ndarray:
     return math.log(2) + tails[:-1] + np.log(-np.expm1(np.diff(tails)))
 
 
-def _through(values: np.ndarray, places: np.ndarray, order: int) -> np.ndarray:
-    """The polynomial through the `order` values nearest to each place."""
+def _through(known: np.ndarray, values: np.ndarray, places: np.ndarray, order: int) -> np.ndarray:
+    """The polynomial through the `order` values nearest to each place; `known` is about 1 apart."""
     order = min(order, len(values))
-    first = np.rint(places - (order - 1) / 2).astype(int).clip(0, len(values) - order)
-    near = values[first[:, None] + np.arange(order)] @ np.linalg.inv(np.vander(np.arange(order))).T
-    return (near * np.vander(places - first, order)).sum(axis=1)
+    first = np.rint(places - known[0] - (order - 1) / 2).astype(int).clip(0, len(values) - order)
+    near = first[:, None] + np.arange(order)
+    powers = (known[near] - places[:, None])[..., None] ** np.arange(order)
+    return np.linalg.solve(powers, values[near][..., None])[:, 0, 0]

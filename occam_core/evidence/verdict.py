@@ -7,6 +7,7 @@ from occam_core.evidence.explain import TOPICS
 from occam_core.evidence.groups import MISSING
 from occam_core.evidence.problem import Problem
 from occam_core.evidence.result import Explanation, Grouping, ModelScore, Verdict
+from occam_core.evidence.table import FAMILIES
 from occam_core.results import format_factor
 
 # Kass and Raftery (1995), "Bayes factors": each word holds from its factor upwards.
@@ -15,7 +16,9 @@ SLIGHT = "slight"
 TOO_CLOSE = "too close to call"
 
 _CLEAR = math.log(SCALE[0][0])
-_SHUFFLE_LEVEL = 0.025
+# The share of shuffles that may do as well as a grouping that matters. It is lower when no model
+# of uneven degrees was scored, since the shuffles are then the only guard.
+_SHUFFLE_SHARE, _UNGUARDED_SHUFFLE_SHARE = 0.05, 0.02
 
 
 def strength(log_factor: float) -> str:
@@ -47,14 +50,16 @@ def decide(problem: Problem, explanations: Sequence[Explanation]) -> Verdict:
 
 
 def judge_grouping(
-    grouping: Explanation, baseline: ModelScore, shuffled: Sequence[float]
+    grouping: Explanation, without_groups: Sequence[ModelScore], shuffled: Sequence[float]
 ) -> Grouping:
-    """Weigh a grouping against the best model without groups, and against its shuffled labels."""
-    name = str(grouping.groups)
+    """Weigh a grouping against the best of the ranked models without groups, and its shuffles."""
+    name, baseline = str(grouping.groups), without_groups[0]
     log_factor = grouping.log_evidence - baseline.log_evidence
     factors = tuple(value - baseline.log_evidence for value in shuffled)
     n_as_good = sum(factor >= log_factor for factor in factors)
-    beats_shuffles = n_as_good == 0 or (1 + n_as_good) / (1 + len(factors)) <= _SHUFFLE_LEVEL
+    is_guarded = any(FAMILIES[row.family].without_groups == "degrees" for row in without_groups)
+    share = _SHUFFLE_SHARE if is_guarded else _UNGUARDED_SHUFFLE_SHARE
+    beats_shuffles = n_as_good <= share * len(factors)
     lead = _lead(grouping, baseline)
     matters = lead >= _CLEAR and beats_shuffles
     against = f"the best model without groups ({baseline.label})"
@@ -70,8 +75,8 @@ def judge_grouping(
     else:
         sentence = f"It is not clear that {name} matters: {figures}."
     if factors and log_factor > 0:
-        share = f"{n_as_good or 'None'} of {len(factors)} shuffles of its labels did as well"
-        sentence += f" {share}; the best reached a factor of {format_factor(max(factors))}."
+        count = f"{n_as_good or 'None'} of {len(factors)} shuffles of its labels did as well"
+        sentence += f" {count}; the best reached a factor of {format_factor(max(factors))}."
     error = math.hypot(grouping.error, baseline.error)
     return Grouping(name, matters, log_factor, error, baseline.name, factors, sentence)
 

@@ -113,15 +113,26 @@ class _Model:
     def settle(self, factors: Factors, state: State, spreads: np.ndarray) -> State:
         """Fit the centres and levels to the factors, and find what each class then feels."""
         classes, grid, (a, b) = self.classes, factors.grid, self.problem.prior
-        centres = self._move_centres(factors, state, spreads)
-        shifts = centres[self.ends[0]] + centres[self.ends[1]]
         partners = self.partners @ factors.weights
         owners = np.vstack([partners[: self.n_blocks], factors.weights])
         sums = _sums_of_effects(self.terms, owners, partners, len(self.edges))
         if self.problem.self_loops:
             sums[self.numbers.diagonal(), ::2] += partners[: self.n_blocks]
         odds = np.exp(np.linspace(2 * grid[0], 2 * grid[-1], 2 * len(grid) - 1))
-        levels, told = _fit_levels(sums, odds, self.edges, state.levels, shifts, a, b)
+        levels, centres = state.levels, state.centres
+        pull, target = self.by_block @ spreads**-2, self.by_block @ (factors.means / spreads**2)
+        for remaining in reversed(range(30)):
+            shifts = centres[self.ends[0]] + centres[self.ends[1]]
+            levels, told = _fit_levels(sums, odds, self.edges, levels, shifts, a, b)
+            log_odds = levels + shifts
+            bend = (a + b) * expit(log_odds) * expit(-log_odds)
+            # Newton's step for the centres, allowing for how the levels will follow.
+            stiffness = self._between(told * bend / (told + bend))
+            slope = target - pull * centres + self._by_end(a - (a + b) * expit(log_odds))
+            step = np.linalg.solve(np.diag(pull) + stiffness, slope)
+            if step @ slope < 1e-3 or not remaining:
+                break
+            centres = centres + step / max(1.0, np.abs(step).max())
         costs = np.log1p(np.outer(np.exp(levels), odds))
         fields = _fields(self.terms, costs, partners, len(owners))
         felt = fields[classes.blocks] + fields[self.n_blocks :] / classes.sizes[:, None]
@@ -132,8 +143,6 @@ class _Model:
             + classes.sizes @ (classes.degrees * factors.means)
             - np.vdot(sums, costs)
         )
-        log_odds = levels + shifts
-        bend = (a + b) * expit(log_odds) * expit(-log_odds)
         of_levels = (
             a * log_expit(log_odds)
             + b * log_expit(-log_odds)
@@ -141,36 +150,24 @@ class _Model:
         )
         of_effects = factors.entropies + factors.log_prior(centres[classes.blocks], spreads)
         log_evidence = log_likelihood + of_levels.sum() + self.constant + classes.sizes @ of_effects
-        log_evidence += self._ridge(factors, spreads, told, bend)
+        log_evidence += self._ridge(factors, spreads, told, stiffness)
         log_likelihoods = np.outer(classes.degrees, grid) - felt
         return State(factors, log_likelihoods, centres, levels, log_likelihood, log_evidence)
 
-    def _move_centres(self, factors: Factors, state: State, spreads: np.ndarray) -> np.ndarray:
-        (a, b), centres = self.problem.prior, state.centres
-        pull, target = self.by_block @ spreads**-2, self.by_block @ (factors.means / spreads**2)
-        for _ in range(20):
-            chance = expit(state.levels + centres[self.ends[0]] + centres[self.ends[1]])
-            slope = target - pull * centres + self._by_end(a - (a + b) * chance)
-            bend = np.diag(pull) + self._between((a + b) * chance * (1 - chance))
-            step = np.linalg.solve(bend, slope)
-            centres = centres + step / max(1.0, 2 * np.abs(step).max())
-            if step @ slope < 0.01:
-                break
-        return centres
-
     def _ridge(
-        self, factors: Factors, spreads: np.ndarray, told: np.ndarray, bend: np.ndarray
+        self, factors: Factors, spreads: np.ndarray, told: np.ndarray, stiffness: np.ndarray
     ) -> float:
         """Linear response in each block's total effect: about ½ ln(1 + σ² × degree) a block.
 
-        `told` and `bend` are the curvatures that the data and the prior give each level. `free` is
-        the share of a block's curvature that its effects do not absorb, by Stein's identity.
+        `told` is the curvature that the data give each level, and `stiffness` what the prior on B
+        adds along the ridge. `free` is the share of a block's curvature that its effects do not
+        absorb, by Stein's identity.
         """
         totals = np.maximum(self._by_end(told), 1e-12)
         kept = self.by_block @ ((1 - factors.variances / spreads**2) / spreads**2)
         free = (kept / totals).clip(1e-6, 1)
         variances = (1 - free) / totals
-        response = np.diag(free) + variances[:, None] * self._between(told * bend / (told + bend))
+        response = np.diag(free) + variances[:, None] * stiffness
         within = self.ends[0] == self.ends[1]
         return variances[self.ends[0][within]] @ told[within] - np.linalg.slogdet(response)[1] / 2
 

@@ -23,6 +23,8 @@ from occam_core.evidence.matching import position_prior
 from occam_core.evidence.problem import Fit, Problem
 from occam_core.evidence.spreads import MEAN_FIELD_ERROR, State, sum_over_spreads
 
+_PROBE = 0.002
+
 
 def fit_rdpg(problem: Problem, labels: np.ndarray) -> Fit:
     model = _Model(problem, labels)
@@ -77,12 +79,8 @@ class _Model:
         return self.settle(factors, state.centres[0], spreads)
 
     def settle(self, factors: Factors, centre: float, spreads: np.ndarray) -> State:
-        """Centre the prior on the factors, shift both together, and find what each class feels."""
+        """Shift all factors together, fit m to them, and find what each class then feels."""
         sizes, weights, (a, b) = self.classes.sizes, factors.weights, self.shapes
-        precision = sizes @ spreads**-2
-        for _ in range(3):
-            slope = sizes @ ((factors.means - centre) / spreads**2) + a - (a + b) * expit(centre)
-            centre += slope / (precision + (a + b) * expit(centre) * expit(-centre))
         partners, absent = self._absent(weights)
         absent += np.diag((sizes * self.unlooped) @ weights)
         present = (sizes * self.classes.degrees) @ weights
@@ -91,24 +89,26 @@ class _Model:
             grid = factors.grid + shift
             return present @ log_expit(grid) + np.vdot(absent, np.log(_gaps(grid)))
 
-        def log_prior(shift: float) -> float:
-            return a * log_expit(centre + shift) + b * log_expit(-centre - shift)
-
-        shift = 0.0
-        for _ in range(20):
-            left, middle, right = (log_likelihood(s) + log_prior(s) for s in shift + _PROBES)
-            step = _PROBES[2] * (right - left) / (2 * max(2 * middle - left - right, 1e-12))
-            shift += min(max(step, -1.0), 1.0)
-            if abs(step) < 0.02:
+        pull, mean, shift = sizes @ spreads**-2, np.average(factors.means, weights=sizes), 0.0
+        for _ in range(30):
+            left, middle, right = (log_likelihood(shift + probe) for probe in (-_PROBE, 0, _PROBE))
+            told, chance = max(2 * middle - left - right, 0.0) / _PROBE**2, expit(centre)
+            strain = pull * (mean + shift - centre)
+            slope = [(right - left) / (2 * _PROBE) - strain, strain + a - (a + b) * chance]
+            bend = [[told + pull, -pull], [-pull, pull + (a + b) * chance * (1 - chance)]]
+            step = np.linalg.solve(bend, slope)
+            shift, centre = (shift, centre) + step / max(1.0, np.abs(step).max())
+            if step @ slope < 0.01:
                 break
-        fit, of_centre = log_likelihood(shift), log_prior(shift) + self.constant
+        fit = log_likelihood(shift)
+        of_centre = a * log_expit(centre) + b * log_expit(-centre) + self.constant
         factors = replace(factors, grid=factors.grid + shift, means=factors.means + shift)
-        centres, logs = np.array([centre + shift]), np.log(_gaps(factors.grid))
+        centres, logs = np.array([centre]), np.log(_gaps(factors.grid))
         log_likelihoods = partners @ logs + np.outer(self.unlooped, logs.diagonal())
         log_likelihoods += np.outer(self.classes.degrees, log_expit(factors.grid))
         of_effects = sizes @ (factors.entropies + factors.log_prior(centres, spreads))
         log_evidence = (
-            fit + of_centre + of_effects + self._response(factors, centres[0], spreads, absent)
+            fit + of_centre + of_effects + self._response(factors, centre, spreads, absent)
         )
         return State(factors, log_likelihoods, centres, np.zeros(0), fit, log_evidence)
 
@@ -147,9 +147,6 @@ class _Model:
         loose = weights * factors.variances[:, None]
         everything = np.vdot(self._absent(loose)[1], mixed**2) / 2
         return max(everything - (coupling * (sizes @ loose @ slopes**2)) ** 2 / 4, 0.0)
-
-
-_PROBES = np.array([-0.002, 0.0, 0.002])
 
 
 def _gaps(logits: np.ndarray) -> np.ndarray:

@@ -37,8 +37,9 @@ def test_closed_forms_match_quadrature_over_the_pairs_that_count(
 def test_evidence_sums_to_one_over_all_graphs(name):
     pairs, hidden = list(combinations(range(4), 2))[:4], [(1, 3), (2, 3)]
     labels = np.array([0, 0, 1, 1]) * FAMILIES[name].takes_groups
-    total = 0.0
+    fits = []
     for present in product([0, 1], repeat=len(pairs)):
         graph = Graph.from_edges(4, list(compress(pairs, present)), unobserved=hidden)
-        total += np.exp(FAMILIES[name].fit(Problem(graph, PRIOR), labels).log_evidence)
-    assert total == pytest.approx(1, abs=0.01)
+        fits.append(FAMILIES[name].fit(Problem(graph, PRIOR), labels))
+    total = sum(np.exp(fit.log_evidence) for fit in fits)
+    assert total == pytest.approx(1, abs=1e-9 + max(fit.error for fit in fits))
