@@ -1,4 +1,4 @@
-"""Reading edge lists, beside networkx, igraph and rustworkx; and how the cost grows with the file."""
+"""Reading edge lists, beside the peers; and how the cost grows with the file."""
 
 import subprocess
 import sys
