@@ -126,6 +126,7 @@ FAMILIES = {
         "1 / s ~ Exponential(mean 1/3)",
         method="quadrature",
         max_blocks=2000,
+        infers_blocks=True,
         cost=lambda n, k: 2e-3 + 2e-4 * k,
     ),
     "dc_sbm": Family(
@@ -137,6 +138,7 @@ FAMILIES = {
         method="mean field with a linear-response correction",
         without_groups="degrees",
         max_blocks=400,
+        infers_blocks=True,
         cost=lambda n, k: 5e-3 + 1e-6 * n + 6e-5 * k**2,
     ),
     "rdpg": Family(

@@ -62,6 +62,7 @@ def judge_grouping(
     beats_shuffles = n_as_good <= share * len(factors)
     lead = _lead(grouping, baseline)
     matters = lead >= _CLEAR and beats_shuffles
+    is_informative = _stands_out(log_factor, factors)
     against = f"the best model without groups ({baseline.label})"
     times = f"{format_factor(abs(log_factor))} times as probable"
     if log_factor >= 0:
@@ -70,15 +71,25 @@ def judge_grouping(
         figures = f"the network is {times} under {against}"
     if matters:
         sentence = f"{name} matters: {figures}, which is {strength(lead)} evidence."
+    elif is_informative:
+        sentence = f"{name} says something about the ties, but does not explain them: {figures}."
     elif _lead(baseline, grouping) >= _CLEAR:
         sentence = f"There is no sign that {name} matters: {figures}."
     else:
         sentence = f"It is not clear that {name} matters: {figures}."
-    if factors and log_factor > 0:
+    if is_informative and not matters:
+        gain = format_factor(log_factor - max(factors))
+        sentence += f" It beats all {len(factors)} shuffles of its labels by {gain} or more."
+    elif factors and log_factor > 0:
         count = f"{n_as_good or 'None'} of {len(factors)} shuffles of its labels did as well"
         sentence += f" {count}; the best reached a factor of {format_factor(max(factors))}."
     error = math.hypot(grouping.error, baseline.error)
     return Grouping(name, matters, log_factor, error, baseline.name, factors, sentence)
+
+
+def _stands_out(value: float, others: Sequence[float]) -> bool:
+    """Whether a value is above the others by twice their range, and by a strong factor besides."""
+    return len(others) >= 3 and value > 3 * max(others) - 2 * min(others) + math.log(SCALE[1][0])
 
 
 def _lead(first: Explanation | ModelScore, second: Explanation | ModelScore) -> float:

@@ -15,7 +15,7 @@ KNOWN_ONLY = {"infer_blocks": False, "shuffles": 0}
 
 @pytest.fixture(scope="module")
 def verdict_on():
-    """The verdict when "No structure" has a log evidence of 0, and "Uneven degrees" these fields."""
+    """The verdict when "No structure" has a log evidence of 0, and its rival these fields."""
     graph = as_graph(nx.karate_club_graph())
     richer, simpler = score_models(graph, families=["er", "rdpg"]).explanations
 
@@ -97,15 +97,16 @@ def test_labels_that_beat_er_only_through_uneven_degrees_do_not_matter(random_gr
     assert not grouping.matters
 
 
-def test_the_real_hemisphere_matters_and_its_shuffles_do_not(data):
-    scores = score_models(
-        read_network(data / "connectomes/scan1.graphml"), ["hemisphere"], infer_blocks=False
-    )
-    (grouping,) = scores.groupings
-    assert grouping.matters
-    assert grouping.baseline == "rdpg"
-    assert len(grouping.shuffled) >= 20
-    assert max(grouping.shuffled) < 0
+def test_hemisphere_matters_in_a_connectome_and_tissue_only_beats_its_shuffles(data):
+    graph = read_network(data / "connectomes/scan1.graphml")
+    hemisphere, tissue = score_models(
+        graph, ["hemisphere", "tissue"], infer_blocks=False, shuffles=10
+    ).groupings
+    assert hemisphere.matters
+    assert hemisphere.baseline == "rdpg"
+    assert max(hemisphere.shuffled) < 0
+    assert not tissue.matters
+    assert "beats all 10 shuffles" in tissue.sentence
 
 
 def test_grade_matters_in_a_class(data):

@@ -1,0 +1,190 @@
+"""Are the evidences and verdicts right? `python -m benchmarks.evidence_calibration [STUDY ...]`.
+
+The studies are accuracy, seeds, alarms, shuffles and waits; all of them by default.
+"""
+
+import math
+import sys
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+import networkx as nx
+import numpy as np
+
+from benchmarks.evidence_reference import annealed_evidence
+from benchmarks.timing import NETWORKS, Table, format_seconds, seconds
+from occam_core.evidence.blocks.finder import find_blocks
+from occam_core.evidence.groups import known_groups
+from occam_core.evidence.problem import Problem
+from occam_core.evidence.score import score_models
+from occam_core.evidence.table import FAMILIES, PAPER_FAMILIES
+from occam_core.graph import Graph
+from occam_core.io.convert import as_graph
+from occam_core.io.read import read_network
+
+_SCAN = NETWORKS.parent / "connectomes" / "scan1.graphml"
+_SCAN_GROUPS = ["hemisphere", "tissue", "Y"]
+
+
+def accuracy() -> Table:
+    """Mean field beside annealed sampling."""
+    rows = []
+    for name, graph, labels, spreads, n_steps in _accuracy_cases():
+        problem = Problem(graph)
+        for family in ("dc_sbm", "rdpg") if labels is None and graph.sides is None else ("dc_sbm",):
+            blocks = problem.no_groups if labels is None else labels
+            fit = FAMILIES[family].fit(problem, blocks)
+            value, error = annealed_evidence(problem, family, blocks, spreads, n_steps)
+            ours = f"{fit.log_evidence:,.2f} ± {fit.error:.2f}"
+            gap = f"{fit.log_evidence - value:+.2f} ± {error:.2f}"
+            rows.append([name, graph.n_nodes, family, blocks.max() + 1, ours, gap])
+    header = ["Graph", "Nodes", "Family", "Blocks", "Log evidence", "Less annealing"]
+    return Table("Mean field", header, rows)
+
+
+def _accuracy_cases() -> Iterator[tuple[str, Graph, np.ndarray | None, np.ndarray, int]]:
+    wide = np.array([0.01, 0.15, 0.3, 0.5, 0.8, 1.2, 1.7, 2.4, 3.2, 4.2])
+    karate, novel = as_graph(nx.karate_club_graph()), as_graph(nx.les_miserables_graph())
+    yield "Path", as_graph(nx.path_graph(4)), None, wide, 200
+    yield "Complete", as_graph(nx.complete_graph(6)), None, wide, 200
+    yield "Star", as_graph(nx.star_graph(40)), None, wide, 400
+    yield "Karate club", karate, None, wide, 200
+    yield "Karate club", karate, known_groups(karate, "club")["club"].labels, wide, 200
+    yield "Karate club, in pairs", karate, np.arange(34) % 17, wide, 400
+    yield "Its complement", as_graph(nx.complement(nx.karate_club_graph())), None, wide, 300
+    yield "Southern women", as_graph(nx.davis_southern_women_graph()), None, wide[:8], 40
+    yield "Les Misérables", novel, None, wide[3:8], 200
+    yield "Les Misérables", novel, find_blocks(novel), wide[3:9], 300
+    if _SCAN.exists():
+        scan, spreads = read_network(_SCAN), np.linspace(0.7, 1.45, 11)
+        yield "Connectome", scan, None, spreads, 100
+        yield "Connectome", scan, known_groups(scan, "Y")["Y"].labels, spreads, 100
+
+
+def seeds() -> Table:
+    """The sampled families' stated errors, beside their spread over 30 seeds."""
+    karate = as_graph(nx.karate_club_graph())
+    cases = [("Karate club", karate, np.arange(34) % size) for size in (3, 6, 34)]
+    if _SCAN.exists():
+        football, scan = read_network(NETWORKS / "football.zip"), read_network(_SCAN)
+        cases += [("Football", football, known_groups(football, "value")["value"].labels)]
+        found = known_groups(scan, ["Y", "region × tissue"])
+        cases += [("Connectome", scan, blocks.labels) for blocks in found.values()]
+    rows = []
+    for family, fewest in (("rank1_sbm", 4), ("rank2_sbm", 3)):
+        for name, graph, labels in cases:
+            if fewest <= labels.max() + 1 <= FAMILIES[family].max_blocks:
+                fits = [FAMILIES[family].fit(Problem(graph, seed=i), labels) for i in range(30)]
+                stated = math.sqrt(np.mean([fit.error**2 for fit in fits]))
+                spread = np.std([fit.log_evidence for fit in fits], ddof=1)
+                rows.append([family, name, labels.max() + 1, f"{stated:.2g}", f"{spread:.2g}"])
+    return Table("Seeds", ["Family", "Graph", "Blocks", "Stated error", "Spread"], rows)
+
+
+def alarms(count: int = 200) -> Table:
+    """How often a graph with no structure is said to have some, with every family scored."""
+    makers: dict[str, Callable[[np.random.Generator], Graph]] = {
+        "40 nodes, p = 0.15": partial(_random_graph, 40, 0.15),
+        "90 nodes, p = 0.1": partial(_random_graph, 90, 0.1),
+        "Two-mode, 25 × 40, p = 0.2": partial(_random_graph, 65, 0.2, first_side=25),
+        "60 nodes, p = 0.15, 12 did not answer": partial(_random_graph, 60, 0.15, n_absent=12),
+    }
+    rows = []
+    for name, make in makers.items():
+        found = [
+            score_models(make(np.random.default_rng(seed)), ["group"], seed=seed, shuffles=0)
+            for seed in range(count)
+        ]
+        tallies = [
+            sum(scores.models[0].log_bayes_factor >= math.log(20) for scores in found),
+            sum(scores.winner.topic not in ("none", "pairs") for scores in found),
+            sum(scores.groupings[0].matters for scores in found),
+        ]
+        rows.append([name, count, *tallies])
+    header = [
+        "Graphs",
+        "Number",
+        "Any model reaches 20",
+        "Verdict names structure",
+        "Group matters",
+    ]
+    return Table("False alarms", header, rows)
+
+
+def _random_graph(
+    n_nodes: int, chance: float, random: np.random.Generator, first_side: int = 0, n_absent: int = 0
+) -> Graph:
+    """Its group is "did not answer" if anybody did not, and else two arbitrary halves."""
+    nodes, pairs = np.arange(n_nodes), np.column_stack(np.triu_indices(n_nodes, 1))
+    if first_side:
+        pairs = pairs[(pairs[:, 0] < first_side) & (pairs[:, 1] >= first_side)]
+    is_hidden = pairs[:, 0] < n_absent
+    return Graph.from_edges(
+        n_nodes,
+        pairs[~is_hidden & (random.random(len(pairs)) < chance)],
+        sides=nodes >= first_side if first_side else None,
+        unobserved=pairs[is_hidden],
+        attributes={"group": nodes < n_absent if n_absent else nodes % 2},
+    )
+
+
+def shuffles(count: int = 200) -> Table:
+    """How often a connectome's hemispheres matter once they are dealt out at random."""
+    scan, rows = read_network(_SCAN), []
+    random = np.random.default_rng(0)
+    dealt = [random.permutation(scan.attributes["hemisphere"]) for _ in range(count)]
+    # Shuffles can only veto, so with every family the count without them is the higher one.
+    for name, families, n_shuffles in (("All", None, 0), ("er and sbm", ["er", "sbm"], None)):
+        score = partial(score_models, families=families, infer_blocks=False, shuffles=n_shuffles)
+        found = [
+            score(replace(scan, attributes={"side": column}), ["side"], seed=seed)
+            for seed, column in enumerate(dealt)
+        ]
+        beats = sum(scores["sbm (side)"].log_bayes_factor > math.log(100) for scores in found)
+        rows.append([name, count, beats, sum(scores.groupings[0].matters for scores in found)])
+    header = ["Families", "Shuffles", "sbm beats ER 100 times over", "Said to matter"]
+    return Table("Shuffled hemispheres", header, rows)
+
+
+def waits() -> Table:
+    """CPU time over all threads, with warm kernels."""
+    scan, known = read_network(_SCAN), partial(score_models, infer_blocks=False, shuffles=0)
+    facebook = read_network(NETWORKS / "facebook_edges.csv", nodes=NETWORKS / "facebook_target.csv")
+    small, quick = (
+        _random_graph(50, 0.3, np.random.default_rng(0)),
+        [*PAPER_FAMILIES, "planted", "sbm"],
+    )
+    calls = {
+        "50 nodes, the paper's three models": lambda: known(small, ["group"], PAPER_FAMILIES),
+        "Connectome, three groupings, closed forms and rank 1": lambda: known(
+            scan, _SCAN_GROUPS, quick
+        ),
+        "Connectome, three groupings, every family": lambda: known(scan, _SCAN_GROUPS),
+        "The same, with shuffles and inferred blocks": lambda: score_models(scan, _SCAN_GROUPS),
+        "Facebook pages, one grouping, every family": lambda: known(facebook, ["page_type"]),
+    }
+    rows = [[name, format_seconds(seconds(call))] for name, call in calls.items()]
+    start = time.process_time()
+    score_models(facebook, ["page_type"])
+    rows.append(
+        ["The same, with shuffles and inferred blocks", format_seconds(time.process_time() - start)]
+    )
+    return Table("Waits", ["Work", "CPU time"], rows)
+
+
+STUDIES: dict[str, Callable[[], Table]] = {
+    "accuracy": accuracy,
+    "seeds": seeds,
+    "alarms": alarms,
+    "shuffles": shuffles,
+    "waits": waits,
+}
+
+if __name__ == "__main__":
+    for study in sys.argv[1:] or STUDIES:
+        if study in ("shuffles", "waits") and not _SCAN.exists():
+            print(f"{study} needs the public networks in {NETWORKS.parent}.\n")
+        else:
+            print(STUDIES[study](), flush=True)
