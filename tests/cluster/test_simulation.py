@@ -1,9 +1,9 @@
 """Simulation on Dask gives the numbers that it gives on threads."""
 
 import json
+import os
 
 import pytest
-from scipy import stats
 
 from occam_core import (
     BlockModel,
@@ -11,6 +11,7 @@ from occam_core import (
     ErdosRenyi,
     Graphon,
     InputError,
+    Prior,
     consensus_posterior,
     prior_predictive,
     sample_graph,
@@ -20,20 +21,18 @@ from occam_core.models import batching
 
 
 def test_nothing_is_lost_or_changed_when_a_worker_ends_midway(cluster, monkeypatch):
-    model = BlockModel(mean_degree=stats.gamma(6))
+    def end_in_the_next_batch(pid):
+        from occam_core.predictive import simulate
+
+        if os.getpid() == pid:
+            simulate.measure = lambda *_: os._exit(9)
+
+    model = BlockModel(mean_degree=Prior.uniform(2, 12))
     on_threads = prior_predictive(model, draws=3000)
+    cluster.client.run(end_in_the_next_batch, cluster.workers[0].pid)
     monkeypatch.setattr(batching, "_ROOM", 60_000)
-    busy_at_the_end = []
-
-    def end_a_worker(step):
-        if step.done and not busy_at_the_end:
-            busy_at_the_end.append(sum(map(len, cluster.client.processing().values())))
-            cluster.workers[0].kill()
-
-    executor = cluster.client.get_executor()
-    on_dask = prior_predictive(model, draws=3000, executor=executor, progress=end_a_worker)
-    assert cluster.workers[0].wait(30) != 0
-    assert busy_at_the_end[0] > 0
+    on_dask = prior_predictive(model, draws=3000, executor=cluster.client.get_executor())
+    assert cluster.workers[0].wait(30) == 9
     assert on_dask.to_dict() == on_threads.to_dict()
 
 
