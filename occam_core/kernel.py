@@ -9,7 +9,8 @@ from typing import Any, Literal, TypeVar, cast
 
 import numba
 from numba.core import event
-from numba.extending import is_jitted
+from numba.core.dispatcher import Dispatcher
+from numba.core.extending import _Intrinsic
 from platformdirs import user_cache_path
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -70,6 +71,7 @@ def _compile(function: F, inline: Literal["never", "always"]) -> F:
 
 def _kernel_modules(namespace: Mapping[str, Any]) -> set[str]:
     """The other modules whose kernels a module imports, directly or through them."""
-    direct = {value.__module__ for value in list(namespace.values()) if is_jitted(value)}
+    values = list(namespace.values())
+    direct = {value.__module__ for value in values if isinstance(value, Dispatcher | _Intrinsic)}
     direct.discard(namespace["__name__"])
     return direct.union(*(_kernel_modules(vars(sys.modules[name])) for name in direct))

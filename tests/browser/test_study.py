@@ -13,7 +13,7 @@ def download(page, button):
 
 def test_a_range_survives_a_reload_a_study_file_and_a_damaged_one(visit, settle):
     page = visit("priors")
-    low = page.get_by_label("From").first
+    low = page.get_by_label("From", exact=True).first
     low.fill("0.17")
     low.press("Enter")
     settle(page)
@@ -25,15 +25,15 @@ def test_a_range_survives_a_reload_a_study_file_and_a_damaged_one(visit, settle)
     assert json.loads(saved)["questions"]["priors"]["ranges"][0]["low"] == 0.17
 
     other = visit("priors")
-    expect(other.get_by_label("From").first).to_have_value("0.1")
+    expect(other.get_by_label("From", exact=True).first).to_have_value("0.1")
     other.get_by_text("Save or open a study").click()
     uploader = other.get_by_test_id("stPopoverBody").locator("input[type=file]")
     uploader.set_input_files({"name": "s.json", "mimeType": "text/plain", "buffer": saved})
-    expect(other.get_by_label("From").first).to_have_value("0.17")
+    expect(other.get_by_label("From", exact=True).first).to_have_value("0.17")
     settle(other)
     uploader.set_input_files({"name": NAME, "mimeType": "text/plain", "buffer": saved[:-9]})
     expect(other.get_by_role("alert").filter(has_text="damaged")).to_contain_text("<b>=1+1")
-    expect(other.get_by_label("From").first).to_have_value("0.17")
+    expect(other.get_by_label("From", exact=True).first).to_have_value("0.17")
 
 
 def test_a_cohort_leaves_as_a_chart_a_table_and_an_offline_report(visit, settle, browser, tmp_path):
@@ -43,7 +43,10 @@ def test_a_cohort_leaves_as_a_chart_a_table_and_an_offline_report(visit, settle,
     assert "of 24 networks" in verdict
     assert b"Networks won" in download(page, page.get_by_text("SVG").first).read_bytes()
     assert download(page, page.get_by_text("PNG").first).read_bytes().startswith(b"\x89PNG")
-    assert len(download(page, page.get_by_text("CSV").first).read_bytes().splitlines()) == 25
+    assert (
+        len(download(page, page.get_by_role("button", name="CSV").first).read_bytes().splitlines())
+        == 25
+    )
 
     page.get_by_role("button", name="Report").click()
     report = tmp_path / "report.html"
