@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.timing import Table, format_ratio, format_seconds
+from benchmarks.timing import NETWORKS, Table, format_ratio, format_seconds
 from occam_core.evidence.blocks.finder import find_blocks
 from occam_core.evidence.blocks.partitions import in_order, log_partition_prior
 from occam_core.evidence.families.closed import fit_sbm
@@ -24,7 +24,6 @@ from occam_core.io.read import read_network
 from occam_core.models.block_model import BlockModel
 from occam_core.predictive.simulate import sample_graph
 
-NETWORKS = Path(__file__).resolve().parents[2] / "shared" / "data" / "networks"
 # File, seeds, and the ratio aimed at.
 REAL = [("polbooks.gml", 20, 2), ("email-Eu-core.txt", 3, 10), ("facebook_edges.csv", 1, 10)]
 

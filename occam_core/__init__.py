@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
+    "empirical_graphon": "evidence.blocks.graphon",
     "find_blocks": "evidence.blocks.finder",
     "BarabasiAlbert": "models.barabasi_albert",
     "BlockModel": "models.block_model",

@@ -1,5 +1,6 @@
 """The partitions worth scoring under each family, best first by a quick objective."""
 
+import threading
 from collections.abc import Callable
 from itertools import zip_longest
 
@@ -9,8 +10,9 @@ from scipy.special import betaln, logit
 from occam_core.evidence.blocks.objective import Cells, beta_cells, gamma_cells
 from occam_core.evidence.blocks.partitions import count_prior, log_partition_prior
 from occam_core.evidence.blocks.search import Candidate, Search
+from occam_core.evidence.blocks.splits import split_blocks
 from occam_core.evidence.blocks.tiers import activity_tiers
-from occam_core.evidence.blocks.ties import Ties, degrees_and_chances, read_ties
+from occam_core.evidence.blocks.ties import Ties, activity, compact, degrees_and_chances, read_ties
 from occam_core.evidence.families.pooled import log_hyperprior, shapes
 from occam_core.evidence.matching import position_prior
 from occam_core.evidence.problem import Problem
@@ -29,20 +31,22 @@ class Candidates:
         self.ties = read_ties(problem)
         self._log_v = count_prior(problem.graph)
         self._plain: list[Candidate] = []
+        self._lock = threading.Lock()
 
     def plain(self, progress: OnProgress) -> list[Candidate]:
         """For `sbm`, whose bounds the values are."""
-        if not self._plain:
-            search = self._search(self.ties, beta_cells(*self.problem.prior), progress)
-            search.from_scratch()
-            search.descend()
-            self._plain = self._ranked(search.best_by_count)
+        with self._lock:
+            if not self._plain:
+                search = self._search(self.ties, beta_cells(*self.problem.prior), progress)
+                search.from_scratch()
+                search.descend()
+                self._plain = self._ranked(search.best_by_count)
         return self._plain
 
     def pooled(self, progress: OnProgress) -> list[Candidate]:
         """Search on from the plain model's blocks, twice, with the Beta prior refitted to them."""
         ranked = self.plain(progress)
-        if ranked[0].n_blocks == 1 + self.ties.two_mode:
+        if ranked[0].n_blocks == self.ties.n_sides:
             return ranked
         for _ in range(2):
             search = self._search(self.ties, self._fitted_cells(ranked[0].labels), progress)
@@ -67,13 +71,37 @@ class Candidates:
         prior = position_prior(self.problem.prior)
         return self._ranked(activity_tiers(self.ties, self._log_v, prior, self.n_blocks))
 
+    def starts(
+        self, family: str, best: np.ndarray, ranked: list[Candidate], stream: np.ndarray
+    ) -> list[np.ndarray]:
+        """Where chains should set out from: the best labels, and some with more blocks."""
+        n_blocks = int(best.max()) + 1
+        richer: dict[int, np.ndarray] = {}
+        for found in ranked:
+            if found.n_blocks > n_blocks:
+                richer.setdefault(found.n_blocks, found.labels)
+        starts = list(richer.values())[:2]
+        if n_blocks == self.ties.n_sides and 2 * n_blocks <= (self.n_blocks or 4):
+            # Where the bound prefers no blocks, its next choice only sets an outlier apart.
+            shares = {"rank1_sbm": [1.0], "dc_sbm": [0.0]}.get(family, [0.0, 1.0])
+            starts = [self._halved(best, by_activity, stream) for by_activity in shares]
+        return [best, *starts]
+
+    def _halved(self, labels: np.ndarray, by_activity: float, stream: np.ndarray) -> np.ndarray:
+        labels, cells = labels.astype(np.uint32), beta_cells(*self.problem.prior)
+        split_blocks(self.ties, cells, labels, activity(self.ties), by_activity, 40, stream)
+        compact(labels)
+        return labels
+
     def _search(self, ties: Ties, cells: Cells, progress: OnProgress) -> Search:
         seed = self.problem.seed
         return Search(ties, cells, self._log_v, most=self.n_blocks, seed=seed, progress=progress)
 
     def _ranked(self, by_count: dict[int, Candidate]) -> list[Candidate]:
         restated = [self._restate(found) for found in by_count.values()]
-        return sorted(restated, key=lambda found: -found.value)
+        ranked = sorted(restated, key=lambda found: -found.value)
+        # Partitions with many more blocks were only passed through, and are poor bounds.
+        return [found for found in ranked if found.n_blocks <= ranked[0].n_blocks + 2]
 
     def _restate(self, found: Candidate) -> Candidate:
         if self.n_blocks is None:
@@ -87,7 +115,7 @@ class Candidates:
         counts = self.problem.counts(labels)
         edges, pairs = counts.edges[counts.cells], counts.pairs[counts.cells]
         log_odds = logit(np.mean((edges + 0.5) / (pairs + 1))) + np.linspace(-0.6, 0.6, 7)
-        points = np.stack(np.meshgrid(log_odds, np.linspace(-3, 5, 17)), axis=-1).reshape(-1, 2)
+        points = np.stack(np.meshgrid(log_odds, np.linspace(-3, 6, 19)), axis=-1).reshape(-1, 2)
         options = np.column_stack(shapes(points))
         fits = [(betaln(a + edges, b + pairs - edges) - betaln(a, b)).sum() for a, b in options]
         return beta_cells(*options[np.argmax(fits + log_hyperprior(points, self.problem.prior))])

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from occam_core.evidence.blocks.borrowing import borrowing
 from occam_core.evidence.blocks.objective import (
     Cells,
     cell_evidence,
@@ -90,7 +91,7 @@ def _look_alikes(counts: Tally) -> np.ndarray:
     return partner
 
 
-@kernel
+@borrowing
 def _gain(
     cells: Cells, log_v: np.ndarray, counts: Tally, values: np.ndarray, kept: int, closed: int
 ) -> float:

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from occam_core.evidence.blocks.borrowing import borrowing
 from occam_core.evidence.blocks.objective import (
     Cells,
     cell_evidence,
@@ -122,7 +123,7 @@ def _sweep(
     return total
 
 
-@kernel
+@borrowing
 def _propose(
     ties: Ties,
     cells: Cells,
@@ -163,7 +164,7 @@ def _propose(
     return gain
 
 
-@kernel
+@borrowing
 def _accept(
     counts: Tally, values: np.ndarray, source: int, target: int, weight: float, proposal: np.ndarray
 ) -> None:

@@ -10,7 +10,7 @@ from occam_core.evidence.blocks.moves import move_nodes
 from occam_core.evidence.blocks.objective import Cells
 from occam_core.evidence.blocks.partitions import MAX_BLOCKS
 from occam_core.evidence.blocks.splits import split_blocks
-from occam_core.evidence.blocks.ties import Ties, degrees_and_chances
+from occam_core.evidence.blocks.ties import Ties, activity
 from occam_core.progress import OnProgress, Progress
 from occam_core.streams import open_stream
 
@@ -55,11 +55,10 @@ class Search:
     ) -> None:
         self.best_by_count: dict[int, Candidate] = {}
         self._ties, self._cells, self._log_v = ties, cells, log_v
-        self._fewest, self._most = 1 + ties.two_mode, most or MAX_BLOCKS
+        self._fewest, self._most = ties.n_sides, most or MAX_BLOCKS
         self._stream = open_stream(seed, 0, _PURPOSE)
         self._progress, self._round = progress, 0
-        degrees, chances = degrees_and_chances(ties)
-        self._activity = degrees / np.maximum(chances, 1.0)
+        self._activity = activity(ties)
         self._n_edges = len(ties.indices) // 2
 
     @property

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import betaln, gammaln, xlogy
 
 from occam_core.evidence.blocks.search import Candidate
-from occam_core.evidence.blocks.ties import Ties, degrees_and_chances
+from occam_core.evidence.blocks.ties import Ties, activity, degrees_and_chances
 
 _MOST_TIERS = 32
 _MOST_LEVELS = 300
@@ -19,7 +19,7 @@ def activity_tiers(
 ) -> dict[int, Candidate]:
     """The best cut into each number of tiers. The values are approximate, up to a constant."""
     degrees, chances = degrees_and_chances(ties)
-    level = _levels(degrees / np.maximum(chances, 1.0))
+    level = _levels(activity(ties))
     n_levels = int(level.max()) + 1
     totals = [
         np.r_[0, np.bincount(level, weights).cumsum()] for weights in (None, degrees, chances)
@@ -43,12 +43,12 @@ def activity_tiers(
     return tiers
 
 
-def _levels(activity: np.ndarray) -> np.ndarray:
-    values, level = np.unique(activity, return_inverse=True)
+def _levels(rates: np.ndarray) -> np.ndarray:
+    values, level = np.unique(rates, return_inverse=True)
     if len(values) <= _MOST_LEVELS:
         return level
     # A count's noise is even on the scale of its square root.
-    rounded = np.rint(np.sqrt(activity / values[-1]) * (_MOST_LEVELS - 1))
+    rounded = np.rint(np.sqrt(rates / values[-1]) * (_MOST_LEVELS - 1))
     return np.unique(rounded, return_inverse=True)[1]
 
 

@@ -30,6 +30,10 @@ class Ties(NamedTuple):
     def n_nodes(self) -> int:
         return len(self.side)
 
+    @property
+    def n_sides(self) -> int:
+        return 1 + self.two_mode
+
 
 class Tally(NamedTuple):
     """Symmetric counts of edges and possible pairs, and each block's nodes, weight and side."""
@@ -70,6 +74,12 @@ def degrees_and_chances(ties: Ties) -> tuple[np.ndarray, np.ndarray]:
     partners = np.bincount(ties.side)[1 - ties.side] if ties.two_mode else ties.n_nodes - 1
     chances = partners + 2.0 * ties.own_pair - np.diff(ties.hidden_ptr)
     return np.diff(ties.indptr) + 2.0 * ties.loop, chances
+
+
+def activity(ties: Ties) -> np.ndarray:
+    """The share of each node's possible pairs that have an edge."""
+    degrees, chances = degrees_and_chances(ties)
+    return degrees / np.maximum(chances, 1.0)
 
 
 @kernel

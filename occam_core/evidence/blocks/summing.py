@@ -1,0 +1,110 @@
+"""From the lower bound to the sum over all labellings."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from occam_core.evidence.blocks.ordinate import Explorer, Ordinate
+from occam_core.evidence.blocks.result import InferredBlocks
+from occam_core.evidence.integrate import log_sum
+from occam_core.evidence.problem import Fit
+
+Score = Callable[[np.ndarray, bool], tuple[np.ndarray, Fit, float]]
+"""From labels, and whether a rough value will do: them in order, their fit, ln P(graph, them)."""
+
+_REPEATS = 8
+_TRIAL_EFFORT = 0.1
+# A sum is run again, four times as long, if it is this unsure and leads or has a rival near.
+# On a larger graph than this, that would take too long.
+_UNSURE = 0.8
+_MOST_NODES_TO_REPEAT = 500
+# Legs that are further apart have not met: the truth is between them, and only the lower is safe.
+_WIDEST_GAP = 6.0
+# A count of blocks seen in a smaller share of the sweeps is not estimated from that share.
+_LEAST_SHARE = 0.01
+_IMPLAUSIBLE = math.log(100)
+
+
+def sum_labellings(
+    found: InferredBlocks,
+    explorers: list[Explorer],
+    score: Score,
+    sweeps: int,
+    rivals: list[float],
+    fewest: int,
+) -> InferredBlocks:
+    """Sum from the most promising of several starts.
+
+    Single-node moves rarely open a whole block, so the starts differ in their number of blocks. A
+    short trial ranks them, and the losers still count for the numbers that the winner never visits.
+    `fewest` is the number of blocks that means no structure: one, or one for each side.
+    """
+    by_count, leader, references, efforts = dict(found.by_count), explorers[0], [], [1.0, 4.0]
+    if len(explorers) > 1:
+        trials = [explorer.ordinate(round(sweeps * _TRIAL_EFFORT), 2) for explorer in explorers]
+        values = [score(trial.reference, True)[2] + trial.low for trial in trials]
+        # Short outward legs understate a wide region most, so the ranking allows for that.
+        hopes = [min(trial.surprise - trial.low, _WIDEST_GAP / 2) for trial in trials]
+        best = int(np.argmax(np.add(values, hopes)))
+        leader = explorers[best]
+        if trials[best].high < 0.3 and trials[best].shares.max() > 0.99:
+            efforts[0] = 0.25
+        for trial, value in zip(trials, values, strict=True):
+            count = int(trial.shares.argmax())
+            by_count[count] = max(
+                value + math.log(trial.shares[count]), by_count.get(count, -np.inf)
+            )
+            references.append(trial.reference)
+
+    for effort in efforts:
+        ordinate = leader.ordinate(round(effort * sweeps), _REPEATS)
+        result = _combine(found, by_count, ordinate, score)
+        doubt = 3 * result.error + result.headroom
+        is_close = any(abs(rival - result.log_evidence) < doubt for rival in rivals)
+        matters = is_close or all(rival < result.log_evidence for rival in rivals)
+        if doubt < 3 * _UNSURE or not matters or len(found.labels) > _MOST_NODES_TO_REPEAT:
+            break
+    # Weak blocks are shown only if they are three times as probable as none.
+    if found.n_blocks == fewest and result.log_evidence < found.fit.log_evidence + math.log(3):
+        return result
+    choices = [found.labels, ordinate.reference, *references]
+    if found.n_blocks == fewest:
+        choices = [labels for labels in choices if labels.max() >= fewest]
+    return _with_plausible_labels(result, choices, score)
+
+
+def _combine(
+    found: InferredBlocks, bounds: dict[int, float], ordinate: Ordinate, score: Score
+) -> InferredBlocks:
+    _, fit, joint = score(ordinate.reference, False)
+    has_met = ordinate.surprise - ordinate.low < _WIDEST_GAP
+    region = joint + max(ordinate.surprise if has_met else ordinate.low, 0.0)
+    visited = {k: region + math.log(share) for k, share in enumerate(ordinate.shares) if share > 0}
+    summed = [k for k in visited if ordinate.shares[k] >= _LEAST_SHARE]
+    by_count = bounds | {k: visited[k] for k in summed}
+    elsewhere = [value for k, value in bounds.items() if k not in summed]
+    total = max(float(log_sum(np.array([region, *elsewhere]))), found.bound)
+    return replace(
+        found,
+        log_evidence=total,
+        error=math.hypot(ordinate.error if has_met else 0.0, fit.error),
+        kind="estimate" if has_met else "lower_bound",
+        headroom=0.0 if has_met else min(max(joint + ordinate.high - total, 0.0), found.headroom),
+        by_count=tuple(sorted(by_count.items())),
+        summed_counts=tuple(summed) if has_met else (),
+    )
+
+
+def _with_plausible_labels(
+    found: InferredBlocks, choices: list[np.ndarray], score: Score
+) -> InferredBlocks:
+    """Take the first choice whose count has mass: the best partition's may have next to none."""
+    by_count = dict(found.by_count)
+    enough = max(by_count.values()) - _IMPLAUSIBLE
+    for labels in choices:
+        if by_count.get(int(labels.max()) + 1, -np.inf) >= enough:
+            labels, fit, _ = score(labels, False)
+            return replace(found, labels=labels, fit=fit)
+    return found
