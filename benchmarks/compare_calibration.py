@@ -1,12 +1,12 @@
 """How accurate is the feature comparison?
 
 python -m benchmarks.compare_calibration [exact] [calibration] [two-mode]
-python -m benchmarks.compare_calibration seeds --files NETWORK ...
+python -m benchmarks.compare_calibration seeds --files NETWORK ... [--seeds 5]
 """
 
 import argparse
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -33,6 +33,7 @@ from occam_core.predictive.simulate import sample_graph
 
 FRESH_DRAWS = 1000
 SEEDS = 5
+PAIRS = list(itertools.combinations(DEFAULT_MODELS, 2))
 # Nodes, edges (None leaves them free), and the families compared.
 SETTINGS: dict[str, tuple[Nodes, int | None, tuple[str, ...]]] = {
     "100 nodes, 300 edges": (100, 300, DEFAULT_MODELS),
@@ -56,7 +57,7 @@ def exact() -> Table:
         first, second = (stats.betabinom(n_nodes * (n_nodes - 1) // 2, *prior) for prior in priors)
         bulk = max(first.ppf(0.05), second.ppf(0.05)), min(first.ppf(0.95), second.ppf(0.95))
         misses, errors, tails = [], [], []
-        for edges, seed in itertools.product(np.linspace(*bulk, 9).round(), range(SEEDS)):
+        for edges, seed in itertools.product(np.linspace(*bulk, 5).round(), range(SEEDS)):
             observed = Observation(n_nodes, {"edges": edges})
             pair = compare_models(observed, models, seed=seed).pair(*models)
             misses.append(pair.log_bayes_factor - first.logpmf(edges) + second.logpmf(edges))
@@ -174,7 +175,7 @@ def _coverage(evidence: FeatureEvidence, fresh: Simulation) -> Iterator[list[str
 
 def two_mode() -> Table:
     """Random matrices, with each cell filled independently."""
-    rows, repeats = [], 40
+    rows, repeats = [], 20
     for sides, density in [((15, 20), 0.3), ((31, 76), 0.19), ((60, 60), 0.05)]:
         results = [
             compare_models(sample_graph(ErdosRenyi(density=density), sides, seed=seed), seed=seed)
@@ -186,38 +187,37 @@ def two_mode() -> Table:
     return Table(f"The model chosen for {repeats} random two-mode matrices", header, rows)
 
 
-def seeds(files: list[Path]) -> Table:
-    """Repeat the default comparison with other seeds, and with twice its draws."""
+def seeds(files: list[Path], n_seeds: int) -> Table:
+    """Repeat the default comparison with other seeds, and with half its draws."""
     rows = []
     for file in files:
         try:
             graph = read_network(file)
-            results = [compare_models(graph, seed=seed) for seed in range(SEEDS)]
+            results = [compare_models(graph, seed=seed) for seed in range(n_seeds)]
         except InputError as error:
             print(f"{file.name}: {error}")
             continue
         first, draws = results[0], results[0].evidence.simulation.n_draws
-        longer = compare_models(graph, draws=2 * draws, max_draws=2 * draws)
+        shorter = compare_models(graph, draws=draws // 2, max_draws=draws // 2)
         rows.append(
             [
                 file.name,
                 f"{graph.n_nodes:,}",
                 f"{draws:,}",
                 "/".join(sorted({result.best for result in results})),
-                f"{sum(result.none_fits for result in results)} of {SEEDS}",
+                f"{sum(result.none_fits for result in results)} of {n_seeds}",
                 f"{np.ptp([_log_factors(result) for result in results], axis=0).max():.2f}",
-                f"{max(abs(row.score - longer[row.name].score) for row in first.models):.3f}",
+                f"{max(r.pair(*pair).log_bayes_factor_error for r in results for pair in PAIRS):.2f}",
+                f"{max(abs(row.score - shorter[row.name].score) for row in first.models):.3f}",
             ]
         )
         print(*rows[-1], flush=True)
-    header = ["Network", "Nodes", "Draws", "Best", "None fits", "Widest range", "Score moves by"]
-    return Table(f"Log factors over {SEEDS} seeds, and scores with twice the draws", header, rows)
+    header = ["Network", "Nodes", "Draws", "Best", "None fits", "Range", "Error", "Score moves by"]
+    return Table(f"Log factors over {n_seeds} seeds, and scores with half the draws", header, rows)
 
 
 def _log_factors(result: Comparison) -> list[float]:
-    return [
-        result.pair(*pair).log_bayes_factor for pair in itertools.combinations(DEFAULT_MODELS, 2)
-    ]
+    return [result.pair(*pair).log_bayes_factor for pair in PAIRS]
 
 
 def _rms(values: list[float]) -> float:
@@ -228,12 +228,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("studies", nargs="*", default=["exact", "calibration", "two-mode"])
     parser.add_argument("--files", nargs="+", type=Path, default=[])
+    parser.add_argument("--seeds", type=int, default=SEEDS)
     options = parser.parse_args()
-    studies = {
+    studies: dict[str, Callable[[], Iterable[Table]]] = {
         "exact": lambda: [exact()],
         "calibration": calibration,
         "two-mode": lambda: [two_mode()],
-        "seeds": lambda: [seeds(options.files)],
+        "seeds": lambda: [seeds(options.files, options.seeds)],
     }
     for name in options.studies:
         for table in studies[name]():

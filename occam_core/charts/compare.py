@@ -34,7 +34,10 @@ def feature_histograms(evidence: FeatureEvidence, columns: int = 3) -> go.Figure
 def score_bars(comparison: Comparison) -> go.Figure:
     """Each model's score with two standard errors. A model that does not fit is pale."""
     rows, colours = comparison.models, model_colours(comparison.evidence.models)
-    names = [safe(row.name) for row in rows]
+    models = comparison.evidence.simulation.models
+    names = [safe(models[row.name].glossed(row.name)) for row in rows]
+    # When none fits, the axis title says so for all.
+    misfit = "" if comparison.none_fits or all(row.fits for row in rows) else ", no fit"
     bars = {
         "type": "bar",
         "orientation": "h",
@@ -50,8 +53,7 @@ def score_bars(comparison: Comparison) -> go.Figure:
     }
     labels = [
         {
-            "text": format_probability(row.score).replace("<", "&lt;").replace(">", "&gt;")
-            + ("" if row.fits else " · does not fit"),
+            "text": safe(format_probability(row.score)) + ("" if row.fits else misfit),
             "y": index,
             "x": 1,
             "xref": "paper",
@@ -60,11 +62,11 @@ def score_bars(comparison: Comparison) -> go.Figure:
         }
         for index, row in enumerate(rows)
     ]
-    title = "Score: nearness only, since none fits" if comparison.none_fits else "Score"
+    title = "Score (nearness only)" if comparison.none_fits else "Score"
     return figure(
         [bars],
-        height=56 + 30 * len(rows),
-        margin={"l": 10, "r": 160, "t": 4, "b": 48},
+        height=56 + 26 * len(rows),
+        margin={"l": 10, "r": 112 if misfit else 68, "t": 4, "b": 48},
         xaxis={"range": [0, 1.01], "tickformat": ".0%", "title": {"text": title, "standoff": 4}},
         yaxis={"type": "category", "autorange": "reversed", "ticksuffix": " "},
         annotations=labels,

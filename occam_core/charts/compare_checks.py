@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 import plotly.graph_objects as go
 
-from occam_core.charts.histograms import histogram_panel, histograms
+from occam_core.charts.histograms import Panel, histogram_panel, histograms
 from occam_core.charts.theme import BLUE, GREY, ORANGE, figure, safe, translucent
 from occam_core.checks.parameters import ParameterPosterior
 from occam_core.checks.recovery import Recovery
@@ -14,6 +15,7 @@ from occam_core.elicit.probability import Share
 from occam_core.features.table import FEATURES
 from occam_core.results import format_probability
 
+_POSTERIOR_BINS = 16
 _PERCENT = {"range": [-0.03, 1.03], "tickformat": ".0%"}
 
 
@@ -140,10 +142,14 @@ def winner_grid(sensitivity: Sensitivity, colours: Mapping[str, str]) -> go.Figu
 def posterior_histograms(posteriors: Sequence[ParameterPosterior], colour: str) -> go.Figure:
     """Each parameter before and after seeing the features."""
     before, after = "Prior", "Given your features"
-    panels = [
-        histogram_panel(
-            each.label, {before: each.prior, after: each.values}, integer=each.is_integer
-        )
-        for each in posteriors
-    ]
+    panels = []
+    for each in posteriors:
+        samples = {before: each.prior, after: each.values}
+        if each.is_integer:
+            panels.append(histogram_panel(each.label, samples, integer=True))
+            continue
+        # A posterior is a few hundred draws: too few for the usual bins.
+        edges = np.histogram_bin_edges(each.prior, _POSTERIOR_BINS)
+        shares = {name: np.histogram(x, edges)[0] / len(x) for name, x in samples.items()}
+        panels.append(Panel(each.label, edges, shares, top=1.15 * np.max([*shares.values()])))
     return histograms(panels, colours={before: GREY, after: colour}, columns=3, row_height=220)

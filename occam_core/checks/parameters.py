@@ -18,7 +18,9 @@ from occam_core.errors import InputError, look_up
 from occam_core.results import plain
 
 _SHARE_NEAR = 0.4
-_SHARE_KEPT = 0.05
+_SHARE_KEPT = 0.1
+# A whole number cannot be moved along a slope, so its neighbours must be nearer.
+_SHARE_KEPT_WHOLE = 0.03
 _FEWEST_KEPT = 25
 _DRAWS_PER_TERM = 20
 
@@ -39,7 +41,7 @@ class ParameterPosterior:
 
     @property
     def is_integer(self) -> bool:
-        return bool((self.prior == self.prior.round()).all())
+        return _is_whole(self.prior)
 
     @property
     def median(self) -> float:
@@ -103,7 +105,8 @@ def parameter_posterior(
     """
     prior = look_up(free_parameters(evidence, model), parameter, f"free parameter of {model}")
     observation, draws = evidence.simulation.observation, evidence.simulation.features[model]
-    n_kept = max(int(_SHARE_KEPT * len(prior)), _FEWEST_KEPT)
+    share = _SHARE_KEPT_WHOLE if _is_whole(prior) else _SHARE_KEPT
+    n_kept = max(int(share * len(prior)), _FEWEST_KEPT)
     names = [axis.feature for axis in evidence.axes]
     if not names or any(map(observation.is_range, names)):
         gaps = np.zeros(len(prior))
@@ -140,6 +143,7 @@ def _adjusted_neighbours(prior: np.ndarray, features: np.ndarray, n_kept: int) -
     scores = np.column_stack(list(map(_normal_scores, features.T)))
     distances = ((scores[:-1] - scores[-1]) ** 2).sum(axis=1)
     near = np.argsort(distances, kind="stable")[: max(int(_SHARE_NEAR * len(prior)), n_kept)]
+    is_whole = _is_whole(prior)
     prior, features = prior[near], features[np.append(near, -1)]
     target = _normal_scores(prior)
     terms = np.column_stack([np.ones(len(features)), *map(_normal_scores, features.T)])
@@ -148,12 +152,18 @@ def _adjusted_neighbours(prior: np.ndarray, features: np.ndarray, n_kept: int) -
         terms = terms[:, rows] * terms[:, columns]
     summary = terms @ np.linalg.lstsq(terms[:-1], target, rcond=1e-6)[0]
     offsets = summary[:-1] - np.clip(summary[-1], summary[:-1].min(), summary[:-1].max())
+    if is_whole:
+        unexplained = np.var(target - summary[:-1]) + 1e-12
+        gaps = offsets**2 / unexplained + distances[near] / 2
+        return prior[gaps <= np.sort(gaps)[n_kept - 1]]
     kept = np.abs(offsets) <= np.sort(np.abs(offsets))[n_kept - 1]
-    if (prior == prior.round()).all():
-        return prior[kept]
     local = np.column_stack([np.ones(kept.sum()), offsets[kept]])
     slope = np.linalg.lstsq(local, target[kept], rcond=1e-6)[0][1]
     return np.interp(target[kept] - slope * offsets[kept], np.sort(target), np.sort(prior))
+
+
+def _is_whole(values: np.ndarray) -> bool:
+    return bool((values == values.round()).all())
 
 
 def _normal_scores(values: np.ndarray) -> np.ndarray:
