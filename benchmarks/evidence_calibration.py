@@ -31,36 +31,42 @@ _SCAN_GROUPS = ["hemisphere", "tissue", "Y"]
 def accuracy() -> Table:
     """Mean field beside annealed sampling."""
     rows = []
-    for name, graph, labels, spreads, n_steps in _accuracy_cases():
+    for name, graph, family, given, spreads, n_steps in _accuracy_cases():
         problem = Problem(graph)
-        for family in ("dc_sbm", "rdpg") if labels is None and graph.sides is None else ("dc_sbm",):
-            blocks = problem.no_groups if labels is None else labels
-            fit = FAMILIES[family].fit(problem, blocks)
-            value, error = annealed_evidence(problem, family, blocks, spreads, n_steps)
-            ours = f"{fit.log_evidence:,.2f} ± {fit.error:.2f}"
-            gap = f"{fit.log_evidence - value:+.2f} ± {error:.2f}"
-            rows.append([name, graph.n_nodes, family, blocks.max() + 1, ours, gap])
+        labels = problem.no_groups if given is None else given
+        fit = FAMILIES[family].fit(problem, labels)
+        value, error = annealed_evidence(problem, family, labels, spreads, n_steps)
+        ours = f"{fit.log_evidence:,.2f} ± {fit.error:.2f}"
+        gap = f"{fit.log_evidence - value:+.2f} ± {error:.2f}"
+        rows.append([name, graph.n_nodes, family, labels.max() + 1, ours, gap])
     header = ["Graph", "Nodes", "Family", "Blocks", "Log evidence", "Less annealing"]
     return Table("Mean field", header, rows)
 
 
-def _accuracy_cases() -> Iterator[tuple[str, Graph, np.ndarray | None, np.ndarray, int]]:
+def _accuracy_cases() -> Iterator[tuple[str, Graph, str, np.ndarray | None, np.ndarray, int]]:
+    """A name, the graph, the family, its labels, the values of σ, and the steps of annealing."""
     wide = np.array([0.01, 0.15, 0.3, 0.5, 0.8, 1.2, 1.7, 2.4, 3.2, 4.2])
-    karate, novel = as_graph(nx.karate_club_graph()), as_graph(nx.les_miserables_graph())
-    yield "Path", as_graph(nx.path_graph(4)), None, wide, 200
-    yield "Complete", as_graph(nx.complete_graph(6)), None, wide, 200
-    yield "Star", as_graph(nx.star_graph(40)), None, wide, 400
-    yield "Karate club", karate, None, wide, 200
-    yield "Karate club", karate, known_groups(karate, "club")["club"].labels, wide, 200
-    yield "Karate club, in pairs", karate, np.arange(34) % 17, wide, 400
-    yield "Its complement", as_graph(nx.complement(nx.karate_club_graph())), None, wide, 300
-    yield "Southern women", as_graph(nx.davis_southern_women_graph()), None, wide[:8], 40
-    yield "Les Misérables", novel, None, wide[3:8], 200
-    yield "Les Misérables", novel, find_blocks(novel), wide[3:9], 300
+    club = nx.karate_club_graph()
+    plain = {
+        "Path": nx.path_graph(4),
+        "Complete": nx.complete_graph(6),
+        "Star": nx.star_graph(40),
+        "Karate club": club,
+        "Its complement": nx.complement(club),
+    }
+    for name, graph in plain.items():
+        for family in ("dc_sbm", "rdpg"):
+            yield name, as_graph(graph), family, None, wide, 300
+    karate, novel = as_graph(club), as_graph(nx.les_miserables_graph())
+    yield "Karate club", karate, "dc_sbm", known_groups(karate, "club")["club"].labels, wide, 200
+    yield "Karate club, in pairs", karate, "dc_sbm", np.arange(34) % 17, wide, 400
+    yield "Southern women", as_graph(nx.davis_southern_women_graph()), "dc_sbm", None, wide[:8], 40
+    yield "Les Misérables", novel, "dc_sbm", find_blocks(novel), wide[3:9], 300
     if _SCAN.exists():
-        scan, spreads = read_network(_SCAN), np.linspace(0.7, 1.45, 11)
-        yield "Connectome", scan, None, spreads, 100
-        yield "Connectome", scan, known_groups(scan, "Y")["Y"].labels, spreads, 100
+        scan, narrow = read_network(_SCAN), np.geomspace(0.87, 1.15, 5)
+        yield "Connectome", scan, "dc_sbm", None, 1.12 * narrow, 150
+        yield "Connectome", scan, "rdpg", None, 1.49 * narrow, 150
+        yield "Connectome", scan, "dc_sbm", known_groups(scan, "Y")["Y"].labels, 0.93 * narrow, 150
 
 
 def seeds() -> Table:

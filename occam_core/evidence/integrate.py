@@ -97,10 +97,10 @@ def _jitter(size: int) -> np.ndarray:
     return np.random.default_rng(0).uniform(-0.5, 0.5, (N_KEPT, size))
 
 
-def resample(log_weights: np.ndarray, count: int) -> np.ndarray:
+def resample(log_weights: np.ndarray, count: int, offset: float = 0.5) -> np.ndarray:
     """Indices in proportion to the weights, at evenly spaced quantiles."""
     total = np.cumsum(np.exp(log_weights - log_weights.max()))
-    return np.searchsorted(total, (np.arange(count) + 0.5) * (total[-1] / count))
+    return np.searchsorted(total, (np.arange(count) + offset) * (total[-1] / count))
 
 
 def student_points(

@@ -15,6 +15,8 @@ from occam_core.io.convert import GraphLike, as_graph
 from occam_core.kernel import kernel
 from occam_core.streams import open_stream, uniform
 
+MAX_BLOCKS = 500
+
 
 @dataclass(frozen=True, eq=False)
 class BlockProbabilities:
@@ -39,6 +41,11 @@ def block_probabilities(
     graph, labels = _graph_of(graph, row), row.blocks.labels
     if not 0 < level < 1:
         raise InputError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
+    if len(row.blocks.names) > MAX_BLOCKS:
+        raise InputError(
+            f"{row.name} has {len(row.blocks.names):,} blocks, and probabilities are given for up "
+            f"to {MAX_BLOCKS}. Choose a coarser grouping."
+        )
     counts = block_counts(graph, labels, self_loops=self_loops)
     random = np.random.default_rng(0)
     n_draws = min(max(2_000_000 // (counts.n_blocks**2 + graph.n_nodes), 100), 2000)
@@ -61,6 +68,7 @@ def posterior_graphs(
     `start + i` is the same in any batch.
     """
     graph, labels = _graph_of(graph, row), row.blocks.labels
+    seed, start = whole_number(seed, "seed", 0, 2**63 - 1), whole_number(start, "start")
     indices = range(start, start + whole_number(draws, "draws", 1))
     possible = block_counts(graph, labels).pairs > 0
     hidden = graph.unobserved.astype(np.int64) @ (graph.n_nodes, 1)

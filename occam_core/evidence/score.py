@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeVar
@@ -27,6 +28,8 @@ from occam_core.workers import map_in_order
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
+
+_NOT_WORTH_A_THREAD = 0.005
 
 
 def score_models(
@@ -92,20 +95,10 @@ def score_models(
     known = known_groups(problem.graph, groups)
     plan = make_plan(problem, names, known, infer_blocks=infer_blocks, shuffles=shuffles)
     run = _Run(problem, plan, n_blocks, progress)
-    problem = replace(problem, progress=run.pulse)
-    finder = BlockFinder(problem, n_blocks) if plan.inferred else None
-
-    is_quick = sum(task.cost for task in plan.given) < 0.005
-    for row in run.each(partial(_score_given, problem), plan.given, "Scoring models", is_quick):
-        run.rows[row.name] = row
-    if finder:
-        _infer(run, problem, finder)
-    for (name, _), value in zip(
-        plan.shuffles,
-        run.each(partial(_score_shuffle, problem, plan), plan.shuffles, "Shuffling labels"),
-        strict=True,
-    ):
-        run.shuffled.setdefault(name, []).append(value)
+    try:
+        _score_all(run, replace(problem, progress=run.pulse))
+    finally:
+        run.is_over = True
     return run.scores()
 
 
@@ -135,6 +128,7 @@ class _Run:
     shuffled: dict[str, list[float]] = field(default_factory=dict)
     latest: Progress = field(default_factory=lambda: Progress(0, 1, "Scoring models"))
     lock: threading.Lock = field(default_factory=threading.Lock)
+    is_over: bool = False
 
     def each(
         self,
@@ -154,6 +148,8 @@ class _Run:
 
     def pulse(self, inner: Progress) -> None:
         """Repeat the latest report from within a long row, so that the listener can cancel."""
+        if self.is_over:
+            raise CancelledError
         with self.lock:
             self.progress(self.latest)
 
@@ -195,6 +191,20 @@ class _Run:
         )
 
 
+def _score_all(run: _Run, problem: Problem) -> None:
+    plan = run.plan
+    finder = BlockFinder(problem, run.n_blocks) if plan.inferred else None
+    is_quick = sum(task.cost for task in plan.given) < _NOT_WORTH_A_THREAD
+    for row in run.each(partial(_score_given, problem), plan.given, "Scoring models", is_quick):
+        run.rows[row.name] = row
+    if finder:
+        _infer(run, problem, finder)
+    for name, value in run.each(
+        partial(_score_shuffle, problem, plan), plan.shuffles, "Shuffling labels"
+    ):
+        run.shuffled.setdefault(name, []).append(value)
+
+
 def _infer(run: _Run, problem: Problem, finder: BlockFinder) -> None:
     """Bound each family's evidence, then sum over labellings where that could change the order."""
     bounds = []
@@ -218,13 +228,14 @@ def _score_given(problem: Problem, task: Task) -> ModelScore:
     return _row(problem, task.family, task.groups, task.blocks, fit)
 
 
-def _score_shuffle(problem: Problem, plan: Plan, shuffle: tuple[str, int]) -> float:
+def _score_shuffle(problem: Problem, plan: Plan, shuffle: tuple[str, int]) -> tuple[str, float]:
     name, index = shuffle
     tasks = [task for task in plan.given if task.groups == name]
     random = np.random.default_rng([problem.seed, index, 1])
     labels = shuffled(problem.graph, tasks[0].blocks.labels, random)
     rough = replace(problem, rough=True)
-    return log_mean([FAMILIES[task.family].fit(rough, labels).log_evidence for task in tasks])
+    fits = [FAMILIES[task.family].fit(rough, labels) for task in tasks]
+    return name, log_mean([fit.log_evidence for fit in fits])
 
 
 def _baseline(problem: Problem) -> ModelScore:

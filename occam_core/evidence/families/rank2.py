@@ -13,7 +13,7 @@ from scipy.special import betaln, expit, log_expit
 
 from occam_core.evidence.counts import BlockCounts
 from occam_core.evidence.families.closed import log_likelihood
-from occam_core.evidence.integrate import find_peak, pool_repeats, quadrature, resample
+from occam_core.evidence.integrate import find_peak, log_sum, pool_repeats, quadrature, resample
 from occam_core.evidence.problem import Chances, Fit, Kind, Problem
 from occam_core.kernel import kernel
 from occam_core.progress import Progress
@@ -73,11 +73,8 @@ def _anneal(problem: Problem, counts: BlockCounts) -> tuple[float, float, np.nda
         move = partial(_move, counts.edges, counts.pairs - counts.edges, a, b, widths, stream)
         for heat, rise in zip(heats[:-1], np.diff(heats), strict=True):
             weights = rise * move(points, heat)
-            top = weights.max()
-            shares = np.exp(weights - top).cumsum()
-            log_values[repeat] += top + math.log(shares[-1] / n_particles)
-            marks = (np.arange(n_particles) + random.random()) * (shares[-1] / n_particles)
-            points = points[shares.searchsorted(marks)]
+            log_values[repeat] += log_sum(weights) - math.log(n_particles)
+            points = points[resample(weights, n_particles, random.random())]
         ends.append(points)
     kept = resample(np.repeat(log_values, n_particles), n_repeats * n_particles)
     return *pool_repeats(log_values), np.concatenate(ends)[kept]
