@@ -23,6 +23,7 @@ SUITES = {
     "growth": "time and peak memory at ten times the size, and on two cores",
     "blocks": "finding blocks, beside graph-tool where it is installed",
     "verdict_checks": "the Evidence page's pictures and checks",
+    "compare": "a default feature comparison",
 }
 
 
