@@ -7,9 +7,10 @@ import resource
 import sys
 import time
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from benchmarks.timing import Table, format_seconds, seconds
-from occam_core.compare.comparison import decide
+from occam_core.compare.comparison import Comparison, decide
 from occam_core.compare.run import compare_models
 from occam_core.models.block_model import BlockModel
 from occam_core.predictive.simulate import sample_graph
@@ -24,7 +25,7 @@ def run(sizes: Sequence[int] = (100, 1000)) -> Iterator[Table]:
         result = compare_models(graph)
         wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        again = seconds(lambda of=result.evidence: decide(of, loss="absolute").models)
+        again = seconds(partial(_decide_again, result))
         rows.append(
             [
                 f"{n_nodes:,}",
@@ -36,6 +37,10 @@ def run(sizes: Sequence[int] = (100, 1000)) -> Iterator[Table]:
         )
     header = ["Nodes", "Draws", "Chosen", "Wait", "CPU", "Another loss", "Peak of the process"]
     yield Table("A default comparison of a network with five blocks, mean degree 10", header, rows)
+
+
+def _decide_again(result: Comparison) -> str:
+    return decide(result.evidence, loss="absolute").best
 
 
 if __name__ == "__main__":

@@ -198,6 +198,7 @@ def seeds(files: list[Path], n_seeds: int) -> Table:
             print(f"{file.name}: {error}")
             continue
         first, draws = results[0], results[0].evidence.simulation.n_draws
+        errors = [each.pair(*pair).log_bayes_factor_error for each in results for pair in PAIRS]
         shorter = compare_models(graph, draws=draws // 2, max_draws=draws // 2)
         rows.append(
             [
@@ -207,7 +208,7 @@ def seeds(files: list[Path], n_seeds: int) -> Table:
                 "/".join(sorted({result.best for result in results})),
                 f"{sum(result.none_fits for result in results)} of {n_seeds}",
                 f"{np.ptp([_log_factors(result) for result in results], axis=0).max():.2f}",
-                f"{max(r.pair(*pair).log_bayes_factor_error for r in results for pair in PAIRS):.2f}",
+                f"{max(errors):.2f}",
                 f"{max(abs(row.score - shorter[row.name].score) for row in first.models):.3f}",
             ]
         )

@@ -109,8 +109,9 @@ def observe(
             f"({hidden / (hidden + graph.n_pairs):.0%}) were unobserved. The same pairs were "
             "hidden in every simulated network.",
         )
-    shape = shaped_like(graph) | {"n_edges": graph.n_edges}
-    return Observation(values=values, notes=notes, digest=graph.digest, **shape)
+    shape = shaped_like(graph)
+    size, unobserved = shape["n_nodes"], shape["unobserved"]
+    return Observation(size, values, graph.n_edges, unobserved, notes, graph.digest)
 
 
 def _pick(typed: Observation, features: Iterable[str]) -> Observation:

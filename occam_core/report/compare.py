@@ -14,13 +14,12 @@ from occam_core.compare.run import compare_models
 from occam_core.compare.simulation import usable_models
 from occam_core.elicit.candidates import Candidate
 from occam_core.errors import InputError, look_up
-from occam_core.evidence.blocks.finder import find_blocks
+from occam_core.evidence.blocks.graphon import empirical_graphon
 from occam_core.features.table import check_features
 from occam_core.graph import Graph
 from occam_core.io.convert import as_graph
 from occam_core.io.network import Network
 from occam_core.models.erdos_renyi import ErdosRenyi
-from occam_core.models.graphon import Graphon
 from occam_core.models.model import Model
 from occam_core.models.size import Nodes, Size
 from occam_core.models.table import DEFAULT_MODELS, MODELS
@@ -152,9 +151,7 @@ class CompareQuestion:
         def graphon() -> Model:
             if isinstance(source, Observation):
                 raise InputError("The graphon needs a network. Remove it, or do not type values.")
-            return Graphon.from_blocks(
-                source, find_blocks(source, seed=self.seed, progress=progress)
-            )
+            return empirical_graphon(source, seed=self.seed, progress=progress)
 
         models, options = self._models(graphon), self.options(graph)
         return compare_models(source, models, **options, executor=executor, progress=progress)
@@ -166,9 +163,7 @@ class CompareQuestion:
         # A graphon's repr is as long as the network, so the script fits it again instead.
         sources = {name: repr(model) for name, model in self._models(ErdosRenyi).items()}
         if GRAPHON in self.families:
-            sources[self._family_names()[GRAPHON]] = (
-                f"Graphon.from_blocks(graph, find_blocks(graph, seed={self.seed}))"
-            )
+            sources[self._family_names()[GRAPHON]] = f"empirical_graphon(graph, seed={self.seed})"
         options = {"models": sources} | self.options(network.graph if network else None)
         return compare_report(None if self.typed else network, options, comparison)
 

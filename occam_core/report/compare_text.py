@@ -12,6 +12,8 @@ from occam_core.compare.evidence import FIT_LEVEL
 from occam_core.compare.losses import LOSSES
 from occam_core.compare.simulation import Simulation
 from occam_core.compare.verdict import feature_words, join_words, with_error
+from occam_core.models.concordance import Concordance
+from occam_core.models.prior import Prior
 from occam_core.models.size import Size
 from occam_core.report.compare_tables import observed_text
 from occam_core.results import format_probability
@@ -33,20 +35,29 @@ def methods_paragraph(
         "These Bayes factors concern the chosen features only, and are not those of the whole "
         "graph (Robert et al., 2011)."
     )
-    return " ".join([*sentences, *comparison.evidence.simulation.observation.notes])
+    if notes := comparison.evidence.simulation.observation.notes:
+        sentences += ["The data were prepared as follows.", *notes]
+    return " ".join(sentences)
 
 
 def describe_model(simulation: Simulation, name: str) -> str:
     """A candidate's family and priors, in words."""
     model, n_nodes = simulation.models[name], simulation.observation.n_nodes
     unused = ("mean_degree", "density") if simulation.match_edges else ()
+    base = model.base if isinstance(model, Concordance) else model
+    described = base.parameters(n_nodes)
     priors = [
-        f"{parameter.replace('_', ' ')} {prior}"
+        f"{described[parameter].label.lower()} {'uniform on ' * _is_uniform(prior)}{prior}"
         for parameter, prior in model.priors(n_nodes).items()
         if parameter not in unused
     ]
     fitted = ["fitted to this same network"] if name in simulation.fitted else []
-    return "; ".join([model.label, *priors, *fitted])
+    tilt = [f"tilted as {model!r}"] if base is not model else []
+    return "; ".join([base.label, *priors, *tilt, *fitted])
+
+
+def _is_uniform(prior: Prior) -> bool:
+    return prior.is_interval and prior.name != "fixed"
 
 
 def _design(comparison: Comparison) -> Iterator[str]:

@@ -1,7 +1,7 @@
 import pytest
 from scipy import stats
 
-from occam_core import ErdosRenyi
+from occam_core import BarabasiAlbert, Concordance, ErdosRenyi
 from occam_core.elicit.candidates import Candidate
 from occam_core.io.examples import load_example
 from occam_core.report.compare import CompareQuestion, TypedNetwork
@@ -27,6 +27,13 @@ QUESTIONS = {
         draws=100,
         max_draws=100,
     ),
+    "tilted": CompareQuestion(
+        families=("ER",),
+        candidates=(Candidate("Tilted", Concordance(BarabasiAlbert(), {"max_degree": (10, 20)})),),
+        features=("max_degree",),
+        draws=50,
+        max_draws=50,
+    ),
     "alone": CompareQuestion(families=("ER",), features=("edges",), draws=50),
 }
 
@@ -34,6 +41,7 @@ QUESTIONS = {
 @pytest.mark.parametrize("question", QUESTIONS.values(), ids=QUESTIONS)
 def test_the_script_reproduces_every_number(question):
     network = load_example("karate")
+    assert question.budget(network.graph).draws == question.draws
     comparison, variables = question.answer(network), {}
     exec(question.report(network, comparison).script, variables)
     assert variables["comparison"].to_dict() == comparison.to_dict()

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import streamlit as st
 
-from occam_core.compare.budget import FEWEST_DRAWS, MOST_DRAWS
 from occam_core.compare.observation import default_features
 from occam_core.features.table import FEATURES, features_for
 from occam_core.graph import Graph
@@ -14,6 +13,8 @@ from occam_core.report.compare import GRAPHON, CompareQuestion
 from occam_core.ui import state
 from occam_core.ui.compare.carry import use_priors
 from occam_core.ui.text import note
+
+_DRAWS = (100, 500, 2000, 8000, 32_000)
 
 
 def ask_models(asked: CompareQuestion) -> CompareQuestion:
@@ -62,7 +63,9 @@ def ask_features(asked: CompareQuestion, graph: Graph) -> CompareQuestion:
             for name in chosen:
                 st.caption(f"**{FEATURES[name].label}.** {FEATURES[name].explanation}")
         note(", ".join(FEATURES[name].label for name in chosen))
-    return replace(asked, features=None if set(chosen) == set(usual) else tuple(chosen))
+    features = None if set(chosen) == set(usual) else tuple(chosen)
+    weights = tuple(pair for pair in asked.weights if pair[0] in chosen)
+    return replace(asked, features=features, weights=weights)
 
 
 def ask_simulation(asked: CompareQuestion) -> CompareQuestion:
@@ -77,20 +80,20 @@ def ask_simulation(asked: CompareQuestion) -> CompareQuestion:
         help="On, every simulated network has exactly your number of edges, and the models differ "
         "only in how they arrange them. Off, each model's own density counts too.",
     )
-    draws = st.number_input(
+    counts = [0, *sorted({*_DRAWS, asked.draws or _DRAWS[0]})]
+    draws = st.selectbox(
         "Networks from each model",
-        FEWEST_DRAWS,
-        MOST_DRAWS,
-        asked.draws,
-        step=500,
+        counts,
+        counts.index(asked.draws or 0),
+        format_func=lambda count: f"{count:,}" if count else "Automatic",
         key=state.key("compare-draws"),
-        placeholder="Automatic",
         help="More are added by themselves while chance could change the decision.",
     )
+    if (draws or None) != asked.draws:
+        asked = replace(asked, draws=draws or None, max_draws=None)
     seed = st.number_input("Random seed", 0, value=asked.seed, key=state.key("compare-seed"))
     return replace(
         asked,
         match_edges=None if matches == usual or not is_known else matches,
-        draws=draws,
         seed=seed,
     )

@@ -23,6 +23,8 @@ def ask_typed(asked: CompareQuestion, graph: Graph) -> CompareQuestion:
         key=state.key("compare-typed"),
         help="For a network that you know only from a paper: its size, and a few values or ranges.",
     ):
+        if asked.is_two_mode(graph) != (graph.sides is not None):
+            asked = replace(asked, features=None, weights=())
         return replace(asked, typed=None)
     typed = asked.typed or TypedNetwork(graph.side_sizes or graph.n_nodes, graph.n_edges, ())
     known = {name: (low, high) for name, low, high in typed.values}
