@@ -30,7 +30,7 @@ _TARGETS = {
     "betweenness_centralization": 4,
     "path4": 200,
 }
-# A peer that lost is left out of the next size, once it would take about this many seconds there.
+# A peer that clearly lost is left out of the next size, once it would take about this many seconds there.
 _PATIENCE = 0.1
 
 
@@ -53,7 +53,9 @@ def _rows(name: str) -> Iterator[Row]:
         row = race_feature(f"{label(name)}, {n:,} nodes", name, batch, entrants)
         best = min(row.peers.values())
         entrants = [
-            peer for peer, took in row.peers.items() if took == best or took * growth < _PATIENCE
+            peer
+            for peer, took in row.peers.items()
+            if took < 1.5 * best or took * growth < _PATIENCE
         ]
         yield replace(row, target=_TARGETS.get(name, 2) if n >= 100 else 2)
 

@@ -56,25 +56,27 @@ def _distances(
     harmonic = np.zeros((len(indptr), n))
     reach = aligned_empty(2 * n * _WORDS).view(np.int64)
     nodes, numbers = all_nodes(indptr[0]), np.zeros(n, np.uint32)
-    whole = np.zeros(2, np.uint32)
-    whole[1] = n
     for g in range(len(indptr)):
         ptr = indptr[g]
-        # A graph that fits in one search is not worth splitting.
-        order, starts = components(ptr, indices, nodes) if n > _SOURCES else (nodes, whole)
+        if n <= _SOURCES:
+            # A graph that fits in one search is not worth splitting or sorting.
+            found = _search_from_many(ptr, indices, signed(0), n, reach, harmonic[g])
+            mean[g], diameter[g] = found[1] / max(found[0], 1), found[2]
+            continue
+        order, starts = components(ptr, indices, nodes)
         pairs = length = 0.0
         for part in range(len(starts) - 1):
             members = order[starts[part] : starts[part + 1]]
-            if len(members) == 1:
+            size = len(members)
+            if size == 1:
                 continue
             # In order of degree, the processor foresees where each node's neighbours end.
             members = by_degree(ptr, members)
             own_ptr, own_indices = subgraph(ptr, indices, members, numbers)
-            sums = np.zeros(len(members))
-            size, scratch = len(members), np.empty(1)
+            sums = np.zeros(size)
             deep = (
                 size > _SOURCES
-                and _search_from_one(own_ptr, own_indices, signed(0), scratch)[2] > _DEEP
+                and _search_from_one(own_ptr, own_indices, signed(0), np.empty(1))[2] > _DEEP
             )
             for first in range(0, size, 1 if deep else _SOURCES):
                 if deep:
@@ -85,7 +87,7 @@ def _distances(
                 pairs += found[0]
                 length += found[1]
                 diameter[g] = max(diameter[g], found[2])
-            for member in range(len(members)):
+            for member in range(size):
                 harmonic[g, members[member]] = sums[member]
         mean[g] = length / max(pairs, 1.0)
     return mean, diameter, harmonic
@@ -108,12 +110,17 @@ def _search_from_many(
     for bit in range(last - first):
         reach[(first + bit) * _WORDS + (bit >> 6)] = 1 << (bit & 63)
         known[first + bit] = 1
+    # The search is over once every pair without an isolated node is joined.
+    linked = linked_sources = 0
+    for node in range(n):
+        linked += ptr[node] < ptr[node + 1]
+        linked_sources += known[node] * (ptr[node] < ptr[node + 1])
     pairs = length = depth = 0
-    while pairs < (last - first) * (n - 1):
+    while pairs < linked_sources * (linked - 1):
         reached, weight = 0, 1 / (depth + 1)
         for node in range(n):
             sources = load(reach, before + node * _WORDS, _WORDS)
-            if known[node] < last - first:
+            if known[node] < linked_sources:
                 for entry in entries(ptr, node):
                     sources = sources | load(reach, before + indices[entry] * _WORDS, _WORDS)
                 fresh = total(count_ones(sources)) - known[node]
