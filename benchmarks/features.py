@@ -30,7 +30,7 @@ _TARGETS = {
     "betweenness_centralization": 4,
     "path4": 200,
 }
-# A peer that clearly lost is left out of the next size, once it would take about this many seconds there.
+# A peer that clearly lost is left out of the next size, if it would take this many seconds there.
 _PATIENCE = 0.1
 
 
