@@ -83,13 +83,13 @@ class ConjugatePrior:
 class ConjugateEvidence:
     """ln E = fit − flexibility, at the posterior mode, and three approximations to ln E."""
 
+    mode: tuple[float, ...]
     log_evidence: float
     fit: float
     flexibility: float
     bic: float
     prior_corrected_bic: float
     kashyap: float
-    mode: tuple[float, ...]
 
     def to_dict(self) -> dict[str, Any]:
         return plain(self)
@@ -155,7 +155,7 @@ def conjugate_evidence(
     bic = fit - len(mode) / 2 * math.log(n)
     corrected = bic + mode @ total - prior.size * partition - before
     figures = (log_evidence, fit, fit - log_evidence, bic, corrected, corrected - volume / 2)
-    return ConjugateEvidence(*map(float, figures), mode=tuple(mode.tolist()))
+    return ConjugateEvidence(tuple(mode.tolist()), *map(float, figures))
 
 
 def _normalise(

@@ -69,8 +69,8 @@ def sum_over_spreads(problem: Problem, model: NodeEffects) -> tuple[float, float
     sides[classes.members] = problem.no_groups
     n_edges, n_pairs = problem.totals
     n_nodes = np.bincount(sides, classes.sizes)
-    told = np.bincount(sides, classes.sizes * classes.degrees) + 1
-    told *= (n_pairs - n_edges + 1) / (n_pairs + 1) / n_nodes
+    degrees = np.bincount(sides, classes.sizes * classes.degrees) + 1
+    told = degrees * (n_pairs - n_edges + 1) / (n_pairs + 1) / n_nodes
     scales = np.maximum(told, 0.5)
     steps = np.minimum(2.5 * np.sqrt(2 / n_nodes) * scales / told, 0.6)
     solved: dict[tuple[float, ...], State] = {}

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betaln, xlog1py, xlogy
 
-from occam_core.evidence.counts import BlockCounts
 from occam_core.evidence.problem import Chances, Fit, Problem
 
 
@@ -38,11 +37,6 @@ def fit_ie(problem: Problem, labels: np.ndarray) -> Fit:
     return Fit(
         log_likelihood(edges, pairs, a / (a + b)), 0.0, "exact", fit, partial(_same, chances)
     )
-
-
-def sbm_evidence(counts: BlockCounts, prior: tuple[float, float]) -> float:
-    """The log evidence of the block model, given its counts."""
-    return beta_evidence(*counts.by_cell(), prior)
 
 
 def beta_evidence(edges: ArrayLike, pairs: ArrayLike, prior: tuple[float, float]) -> float:

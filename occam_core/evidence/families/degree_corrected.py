@@ -8,11 +8,14 @@ along which a block's effects rise as its B fall, and linear response adds that 
 import math
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.special import betaln, expit, log_expit
 
+from occam_core.evidence.counts import BlockCounts
 from occam_core.evidence.effects import EffectDraws
 from occam_core.evidence.factors import (
+    Classes,
     Factors,
     fit_factors,
     grid_spacing,
@@ -64,41 +67,22 @@ class _Model:
         self.n_blocks, self.numbers = counts.n_blocks, counts.numbers
         self.edges, self.pairs = counts.by_cell()
         self.ends = np.nonzero(counts.cells)
-        n_classes, n_blocks = len(classes.sizes), counts.n_blocks
-        self.by_block = sparse.csr_array((classes.sizes, (classes.blocks, np.arange(n_classes))))
-        excluded = classes.excluded.tocoo()
-        own, other = classes.blocks[excluded.row], classes.blocks[excluded.col]
-        kept = counts.pairs[own, other] > 0
-        keys, rows = np.unique((excluded.row * n_blocks + other)[kept], return_inverse=True)
-        left_out = sparse.csr_array(
-            (-excluded.data[kept], (rows, excluded.col[kept])), (len(keys), n_classes)
-        )
-        self.partners = sparse.vstack([self.by_block, left_out], format="csr")
-        first, second = np.nonzero(counts.pairs)
-        owner, block = np.divmod(keys, n_blocks)
-        cells = [self.numbers[first, second], self.numbers[classes.blocks[owner], block]]
-        # Rows of (own row among blocks then classes, row of `partners`, cell).
-        self.terms = np.column_stack(
-            [
-                np.concatenate([first, n_blocks + owner]),
-                np.concatenate([second, n_blocks + np.arange(len(keys))]),
-                np.concatenate(cells),
-            ]
-        ).astype(np.int64)
-        self.possible = self._by_end(self.pairs)
+        members = classes.blocks, np.arange(len(classes.sizes))
+        self.by_block = sparse.csr_array((classes.sizes, members))
+        self.terms, left_out = _terms(classes, counts)
+        self.partners = sparse.vstack([self.by_block, -left_out], format="csr")
+        # Laplace's method for each level is corrected by its own error at σ = 0.
         present, absent = problem.prior[0] + self.edges, problem.prior[1] + self.pairs - self.edges
         self.first_levels = np.log(present / absent)
-        peaks = present * log_expit(self.first_levels) + absent * log_expit(-self.first_levels)
-        laplace = peaks + np.log(2 * np.pi * (1 / present + 1 / absent)) / 2
+        laplace = _log_laplace(
+            present, absent, self.first_levels, present * absent / (present + absent)
+        )
         self.constant = (betaln(present, absent) - laplace - betaln(*problem.prior)).sum()
 
     def start(self, spreads: np.ndarray) -> State:
-        classes = self.classes
-        sizes = self.by_block.sum(axis=1)
-        mean, most = (
-            (self._by_end(self.edges) / sizes)[classes.blocks],
-            (self.possible / sizes)[classes.blocks],
-        )
+        classes, sizes = self.classes, self.by_block.sum(axis=1)
+        mean = (self._by_end(self.edges) / sizes)[classes.blocks]
+        most = (self._by_end(self.pairs) / sizes)[classes.blocks]
         absent = np.maximum(most - classes.degrees, 0)
         means = np.log((classes.degrees + 2) / (mean + 2) * (most - mean + 2) / (absent + 2))
         factors = normal_factors(means, spreads / np.sqrt(1 + spreads**2 * mean), self.spacing)
@@ -112,14 +96,36 @@ class _Model:
 
     def settle(self, factors: Factors, state: State, spreads: np.ndarray) -> State:
         """Fit the centres and levels to the factors, and find what each class then feels."""
-        classes, grid, (a, b) = self.classes, factors.grid, self.problem.prior
+        classes, grid = self.classes, factors.grid
         partners = self.partners @ factors.weights
         owners = np.vstack([partners[: self.n_blocks], factors.weights])
         sums = _sums_of_effects(self.terms, owners, partners, len(self.edges))
         if self.problem.self_loops:
             sums[self.numbers.diagonal(), ::2] += partners[: self.n_blocks]
         odds = np.exp(np.linspace(2 * grid[0], 2 * grid[-1], 2 * len(grid) - 1))
-        levels, centres = state.levels, state.centres
+        levels, centres, of_levels = self._fit_blocks(factors, state, spreads, sums, odds)
+        costs = np.log1p(np.outer(np.exp(levels), odds))
+        fields = _fields(self.terms, costs, partners, len(owners))
+        felt = fields[classes.blocks] + fields[self.n_blocks :] / classes.sizes[:, None]
+        if self.problem.self_loops:
+            felt += costs[self.numbers.diagonal()[classes.blocks], ::2]
+        log_likelihood = self.edges @ levels + (classes.sizes * classes.degrees) @ factors.means
+        log_likelihood -= np.vdot(sums, costs)
+        of_effects = factors.entropies + factors.log_prior(centres[classes.blocks], spreads)
+        log_evidence = log_likelihood + of_levels + classes.sizes @ of_effects
+        log_likelihoods = np.outer(classes.degrees, grid) - felt
+        return State(factors, log_likelihoods, centres, levels, log_likelihood, log_evidence)
+
+    def _fit_blocks(
+        self,
+        factors: Factors,
+        state: State,
+        spreads: np.ndarray,
+        sums: np.ndarray,
+        odds: np.ndarray,
+    ) -> tuple[np.ndarray, np.ndarray, float]:
+        """The best levels and centres, and what integrating over them adds to the log evidence."""
+        (a, b), levels, centres = self.problem.prior, state.levels, state.centres
         pull, target = self.by_block @ spreads**-2, self.by_block @ (factors.means / spreads**2)
         for remaining in reversed(range(30)):
             shifts = centres[self.ends[0]] + centres[self.ends[1]]
@@ -133,26 +139,8 @@ class _Model:
             if step @ slope < 1e-3 or not remaining:
                 break
             centres = centres + step / max(1.0, np.abs(step).max())
-        costs = np.log1p(np.outer(np.exp(levels), odds))
-        fields = _fields(self.terms, costs, partners, len(owners))
-        felt = fields[classes.blocks] + fields[self.n_blocks :] / classes.sizes[:, None]
-        if self.problem.self_loops:
-            felt += costs[self.numbers.diagonal()[classes.blocks], ::2]
-        log_likelihood = (
-            self.edges @ levels
-            + classes.sizes @ (classes.degrees * factors.means)
-            - np.vdot(sums, costs)
-        )
-        of_levels = (
-            a * log_expit(log_odds)
-            + b * log_expit(-log_odds)
-            + np.log(2 * np.pi / (told + bend)) / 2
-        )
-        of_effects = factors.entropies + factors.log_prior(centres[classes.blocks], spreads)
-        log_evidence = log_likelihood + of_levels.sum() + self.constant + classes.sizes @ of_effects
-        log_evidence += self._ridge(factors, spreads, told, stiffness)
-        log_likelihoods = np.outer(classes.degrees, grid) - felt
-        return State(factors, log_likelihoods, centres, levels, log_likelihood, log_evidence)
+        laplace = _log_laplace(a, b, log_odds, told + bend).sum() + self.constant
+        return levels, centres, laplace + self._ridge(factors, spreads, told, stiffness)
 
     def _ridge(
         self, factors: Factors, spreads: np.ndarray, told: np.ndarray, stiffness: np.ndarray
@@ -173,13 +161,41 @@ class _Model:
 
     def _by_end(self, values: np.ndarray) -> np.ndarray:
         """For each block, the sum over its cells, counting its own cell twice."""
-        return sum(np.bincount(end, values, self.n_blocks) for end in self.ends)
+        return np.add(*(np.bincount(end, values, self.n_blocks) for end in self.ends))
 
     def _between(self, values: np.ndarray) -> np.ndarray:
         """Σ value × (e_k + e_l)(e_k + e_l)ᵀ over the cells."""
         upper = np.zeros((self.n_blocks,) * 2)
         upper[self.ends] = values
         return upper + upper.T + np.diag(self._by_end(values))
+
+
+def _terms(classes: Classes, counts: BlockCounts) -> tuple[np.ndarray, sparse.csr_array]:
+    """Rows of (owner, partners, cell), and each class's excluded partners in each block.
+
+    Owners are numbered blocks first, then classes; partners blocks first, then those sets.
+    """
+    n_blocks, numbers, excluded = counts.n_blocks, counts.numbers, classes.excluded.tocoo()
+    own, other = classes.blocks[excluded.row], classes.blocks[excluded.col]
+    kept = counts.pairs[own, other] > 0
+    keys, rows = np.unique((excluded.row * np.int64(n_blocks) + other)[kept], return_inverse=True)
+    shape = len(keys), len(classes.sizes)
+    left_out = sparse.csr_array((excluded.data[kept], (rows, excluded.col[kept])), shape)
+    (first, second), (owner, block) = np.nonzero(counts.pairs), np.divmod(keys, n_blocks)
+    whole = [first, second, numbers[first, second]]
+    less = [
+        n_blocks + owner,
+        n_blocks + np.arange(len(keys)),
+        numbers[classes.blocks[owner], block],
+    ]
+    return np.vstack([np.column_stack(whole), np.column_stack(less)]), left_out
+
+
+def _log_laplace(
+    a: ArrayLike, b: ArrayLike, log_odds: np.ndarray, curvature: np.ndarray
+) -> np.ndarray:
+    """ln pᵃ (1 − p)ᵇ, and the log width of a peak with that curvature."""
+    return a * log_expit(log_odds) + b * log_expit(-log_odds) + np.log(2 * np.pi / curvature) / 2
 
 
 @kernel

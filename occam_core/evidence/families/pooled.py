@@ -13,7 +13,6 @@ from functools import partial
 import numpy as np
 from scipy.special import betaln, log_expit
 
-from occam_core.evidence.counts import BlockCounts
 from occam_core.evidence.families.closed import log_likelihood
 from occam_core.evidence.integrate import Integral, find_peak, quadrature
 from occam_core.evidence.problem import Chances, Fit, Problem
@@ -24,17 +23,12 @@ _MEAN_VARIANCE = 1 / 3
 
 def fit_pooled(problem: Problem, labels: np.ndarray) -> Fit:
     counts = problem.counts(labels)
-    integral = _integrate(counts, problem.prior, problem.rough)
     edges, pairs = counts.by_cell()
+    integral = _integrate(edges, pairs, problem.prior, problem.rough)
     a, b = shapes(integral.points.mean(axis=0))
     fit = log_likelihood(edges, pairs, (a + edges) / (a + b + pairs))
     draw = partial(_draw, integral.points, edges, pairs, counts.numbers)
     return Fit(integral.log_value, integral.error, "estimate", fit, draw)
-
-
-def pooled_evidence(counts: BlockCounts, prior: tuple[float, float]) -> float:
-    """The log evidence, given the counts."""
-    return _integrate(counts, prior, rough=True).log_value
 
 
 def shapes(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -52,8 +46,9 @@ def log_hyperprior(points: np.ndarray, prior: tuple[float, float]) -> np.ndarray
     return mean + log_variance - np.exp(np.minimum(log_variance, 300))
 
 
-def _integrate(counts: BlockCounts, prior: tuple[float, float], rough: bool) -> Integral:
-    edges, pairs = counts.by_cell()
+def _integrate(
+    edges: np.ndarray, pairs: np.ndarray, prior: tuple[float, float], rough: bool
+) -> Integral:
     # Small blocks repeat the same few counts, so each distinct count is computed once.
     tallies = [np.unique(part, return_counts=True) for part in (edges, pairs - edges, pairs)]
 
