@@ -47,11 +47,13 @@ def ranking_table(scores: Scores) -> pd.DataFrame:
 
 
 def grouping_table(scores: Scores) -> pd.DataFrame:
+    # With no scored model that lacks groups, the baseline is Erdős–Rényi all the same.
+    labels = {model.name: model.label for model in scores.models}
     return pd.DataFrame(
         {
             "Grouping": row.groups,
             "Matters": "yes" if row.matters else "not shown",
-            "Compared with": scores[row.baseline].label,
+            "Compared with": labels.get(row.baseline, FAMILIES["er"].label),
             "log10 Bayes factor": row.log_bayes_factor / _LN10,
             "Shuffles": len(row.shuffled),
             "Best shuffle (log10)": max(row.shuffled, default=math.nan) / _LN10,

@@ -46,7 +46,7 @@ def show_blocks(graph: Graph, scores: Scores, key: Hashable) -> None:
         ).value
         if chances:
             show_chart(probability_figure(chances), "block-probabilities")
-            note("The chance of a tie between blocks, with 95% intervals, given these blocks.")
+            note("The chance of a tie between blocks. The table below has every 95% interval.")
     if model.groups == INFERRED:
         _show_inferred(graph, scores, model)
     if chances:
