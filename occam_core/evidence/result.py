@@ -44,8 +44,9 @@ class ModelScore:
         `log_evidence`.
     headroom
         For a lower bound, how much higher the evidence might be.
-    evidence_by_blocks
-        For inferred blocks, (K, ln P(graph, K)) for each number of blocks tried.
+    evidence_by_blocks, summed_counts
+        For inferred blocks, (K, ln P(graph, K)) for each number of blocks tried. Each is a lower
+        bound, unless K is in `summed_counts`.
     """
 
     name: str
@@ -64,6 +65,7 @@ class ModelScore:
     draw: Callable[[np.random.Generator], Chances] = field(repr=False, compare=False)
     headroom: float = 0.0
     evidence_by_blocks: tuple[tuple[int, float], ...] = ()
+    summed_counts: tuple[int, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         return plain({k: v for k, v in vars(self).items() if k not in ("blocks", "draw")})

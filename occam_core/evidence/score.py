@@ -247,7 +247,12 @@ def _inferred_row(problem: Problem, found: InferredBlocks) -> ModelScore:
     fit = replace(found.fit, log_evidence=found.log_evidence, error=found.error, kind=found.kind)
     row = _row(problem, found.family, INFERRED, numbered_blocks(found.labels), fit)
     headroom = found.headroom if found.kind == "lower_bound" else 0.0
-    return replace(row, headroom=float(headroom), evidence_by_blocks=found.by_count)
+    return replace(
+        row,
+        headroom=float(headroom),
+        evidence_by_blocks=found.by_count,
+        summed_counts=found.summed_counts,
+    )
 
 
 def _row(problem: Problem, family: str, groups: str | None, blocks: Blocks, fit: Fit) -> ModelScore:

@@ -123,7 +123,7 @@ FAMILIES = {
         "A probability for each pair of blocks, learning from one another what is typical.",
         fit_pooled,
         "each pair of blocks' p ~ Beta(s / (1 − μ), 1 + s / μ), with μ ~ {p} and "
-        "1 / s ~ Exponential(mean 1/3)",
+        "1 / s ~ Gamma(3, rate 4.5)",
         method="quadrature",
         max_blocks=2000,
         infers_blocks=True,

@@ -1,10 +1,10 @@
 """The block model whose edge probabilities share a Beta prior of unknown mean and strength.
 
 The Beta's parameters are s / (1 − μ) and 1 + s / μ. Its mean is about μ, which has Erdős–Rényi's
-prior, and 1 / s ~ Exponential(mean 1/3) is about the variance of logit p between pairs of blocks.
-That is as broad for a sparse graph as for a dense one. The added 1 and the thin tail at small s
-keep the prior on the overall density near Erdős–Rényi's: without them, any labels would win on a
-complete or an empty graph.
+prior, and 1 / s ~ Gamma(3, rate 4.5) is about the variance of logit p between pairs of blocks. That
+is as broad for a sparse graph as for a dense one. The added 1 and the thin tail at small s keep the
+prior on the overall density near Erdős–Rényi's: without them, any labels would win on a complete
+or an empty graph. The thin tail at large s keeps the family from being Erdős–Rényi in disguise.
 """
 
 import math
@@ -18,7 +18,7 @@ from occam_core.evidence.integrate import Integral, find_peak, quadrature
 from occam_core.evidence.problem import Chances, Fit, Problem
 from occam_core.kernel import kernel
 
-_MEAN_VARIANCE = 1 / 3
+_VARIANCE_SHAPE, _VARIANCE_RATE = 3.0, 4.5
 
 
 def fit_pooled(problem: Problem, labels: np.ndarray) -> Fit:
@@ -42,8 +42,8 @@ def log_hyperprior(points: np.ndarray, prior: tuple[float, float]) -> np.ndarray
     """The log prior density at points (logit μ, ln s)."""
     (a, b), (log_odds, log_precision) = prior, points.T
     mean = a * log_expit(log_odds) + b * log_expit(-log_odds) - betaln(a, b)
-    log_variance = -log_precision - math.log(_MEAN_VARIANCE)
-    return mean + log_variance - np.exp(np.minimum(log_variance, 300))
+    scaled = np.minimum(math.log(_VARIANCE_RATE) - log_precision, 300)
+    return mean + _VARIANCE_SHAPE * scaled - np.exp(scaled) - math.lgamma(_VARIANCE_SHAPE)
 
 
 def _integrate(

@@ -27,7 +27,7 @@ def test_pooled_matches_a_fine_grid(random_graph, n, n_blocks, within, between, 
     log_odds, log_s = np.meshgrid(np.arange(-16, 16, 0.08), np.arange(-5, 13, 0.2))
     mean, rest, s = expit(log_odds), expit(-log_odds), np.exp(log_s)
     terms = stats.beta(*prior).logpdf(mean) + np.log(mean * rest)
-    terms += stats.expon(scale=1 / 3).logpdf(1 / s) - log_s
+    terms += stats.gamma(3, scale=1 / 4.5).logpdf(1 / s) - log_s
     a, b = s / rest, 1 + s / mean
     for edges, pairs in zip(counts.edges[counts.cells], counts.pairs[counts.cells], strict=True):
         terms += betaln(a + edges, b + pairs - edges) - betaln(a, b)
