@@ -30,6 +30,13 @@ _FEATURES = [
     "mean_clustering",
     "mean_path_length",
 ]
+_DEGREE = {"mean_degree": (4.0, 8.0)}
+# The costliest features, then a request that sends the search through every other family.
+_HARD = [
+    ("BA", _DEGREE | {"betweenness_centralization": (0.1, 0.5), "degree_entropy": (1.7, 2.4)}),
+    ("SBM", _DEGREE | {"n_blocks": (3.0, 5.0), "modularity": (0.45, 0.7)}),
+    ("ER", _DEGREE | {"transitivity": (0.2, 0.4), "degree_entropy": (1.8, 2.5)}),
+]
 _MASSES = [0.5, 0.8, 0.9, 0.9, 0.95]
 
 
@@ -73,11 +80,23 @@ def _row(name: str, n_requests: int) -> list[str]:
     ]
 
 
+def _timed(family: str, ranges: dict[str, tuple[float, float]]) -> list[str]:
+    fit_prior("ER", ranges, suggest=False)  # Loads the kernels.
+    began = time.process_time()
+    fit = fit_prior(family, ranges)
+    seconds = time.process_time() - began
+    others = ", ".join(fit.alternatives) or "none"
+    outcome = "met" if fit.feasible else f"impossible; families that can: {others}"
+    return [family, ", ".join(map(str, fit.ranges)), outcome, f"{seconds:.1f} s"]
+
+
 def main(n_requests: int) -> None:
     header = ["Family", "Within 0.03", "Tightest range: reached − asked", "Called impossible"]
     header += ["Three ranges: median CPU", "Most"]
     fit_prior("ER", {"edges": (100, 200)})
     print(Table("Fitted priors at 100 nodes", header, [_row(name, n_requests) for name in MODELS]))
+    rows = [_timed(family, ranges) for family, ranges in _HARD]
+    print(Table("Costly requests", ["Family", "Ranges", "Outcome", "CPU"], rows))
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from occam_core.progress import OnProgress, Progress, ignore
 from occam_core.workers import map_in_order
 
 BAND = 0.9
-_LEAST_DRAWS, _MOST_DRAWS, _SECONDS = 20, 400, 1.5
+LEAST_DRAWS, _MOST_DRAWS, _SECONDS = 20, 400, 1.5
 _PIECES = 10
 _POINTS = 101
 
@@ -48,7 +48,7 @@ def node_bands(
     places = np.unique(np.linspace(0, size.n_nodes - 1, _POINTS).round().astype(int))
     for name, model in models.items():
         each = estimate_seconds([NODE_VALUES[value].feature], size.n_nodes, model.most_edges(size))
-        length = int(np.clip(_SECONDS / 20 / each, _LEAST_DRAWS, _MOST_DRAWS)) // _PIECES
+        length = int(np.clip(_SECONDS / 20 / each, LEAST_DRAWS, _MOST_DRAWS)) // _PIECES
         report = partial(progress, Progress(len(bands), len(models), "Measuring every node"))
         work = partial(_ranked, model, value, size.nodes, seed, places, length)
         pieces = []

@@ -10,6 +10,8 @@ from occam_core.models.model import Model
 from occam_core.models.size import Nodes, Size
 from occam_core.workers import N_CORES
 
+_WORTH_SAYING = 10  # seconds
+
 
 def expected_seconds(
     models: Iterable[Model], n_nodes: Nodes, features: Iterable[str], draws: int
@@ -31,6 +33,11 @@ def _typical_share(model: Model, size: Size) -> float:
         return 1.0
     edges = float(prior.ppf(np.linspace(0.05, 0.95, 10)).mean()) * size.n_nodes / 2
     return min((size.n_nodes + edges) / (size.n_nodes + model.most_edges(size)), 1.0)
+
+
+def wait_worth_saying(seconds: float) -> str:
+    """For a button's label: " (about 2 minutes)", or nothing if the wait is short."""
+    return f" ({format_wait(seconds)})" if seconds > _WORTH_SAYING else ""
 
 
 def format_wait(seconds: float) -> str:

@@ -16,7 +16,7 @@ from occam_core.models.table import DEFAULT_MODELS, MODELS
 from occam_core.predictive.simulate import prior_predictive
 from occam_core.progress import OnProgress, ignore
 
-_DRAWS = 30
+CHANCE_DRAWS = 30
 _LEAST_SHARE, _SPREADS = 0.15, 2.5
 
 
@@ -35,7 +35,9 @@ def ranges_around(
     for name in DEFAULT_MODELS:
         priors = MODELS[name]().priors(n_nodes)
         model = MODELS[name]().replace(**{key: float(p.ppf(0.5)) for key, p in priors.items()})
-        draws = prior_predictive(model, n_nodes, graph.n_edges, observed, _DRAWS, progress=progress)
+        draws = prior_predictive(
+            model, n_nodes, graph.n_edges, observed, CHANCE_DRAWS, progress=progress
+        )
         samples.append(draws.features)
     ranges = []
     for feature, value in observed.items():

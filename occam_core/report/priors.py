@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from occam_core.compare.observation import default_features
 from occam_core.elicit.candidates import Candidate
 from occam_core.elicit.fit import fit_priors
-from occam_core.elicit.fitted import PriorFits, in_a_row
+from occam_core.elicit.fitted import PriorFit, PriorFits, in_a_row
 from occam_core.elicit.network import ranges_around
 from occam_core.elicit.previews import DrawStore
 from occam_core.elicit.ranges import Range
@@ -186,6 +186,11 @@ class PriorsQuestion:
     def fitted(self) -> list[str]:
         """The candidates that stand where a fit to these very ranges left them."""
         return [item.name for item in self.candidates if item.fitted_ranges == self.ranges != ()]
+
+    def standing(self, found: PriorFits | None) -> list[PriorFit]:
+        """Those of the fits that are still this question's priors, for its ranges."""
+        models, fits = self.models(), found.every.values() if found else ()
+        return [f for f in fits if f.ranges == self.ranges and models.get(f.name) == f.model]
 
     def notes(self, network: Network | None) -> tuple[str, ...]:
         """What a reader must know to take the numbers rightly."""

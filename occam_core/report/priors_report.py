@@ -36,7 +36,7 @@ def priors_report(
     asked: PriorsQuestion, network: Network | None, result: RangeEvidence, found: PriorFits | None
 ) -> Report:
     """`found` is the fit to the question's ranges, if any candidate stands where it left them."""
-    fits = [fit for name, fit in found.every.items() if name in asked.fitted] if found else []
+    fits = asked.standing(found)
     colours = model_colours(asked.models())
     panels = list(feature_panels(result, observed=dict(asked.observed)).values())
     figures = {
@@ -84,7 +84,9 @@ def priors_report(
 
 def headline(asked: PriorsQuestion, result: RangeEvidence, found: PriorFits | None) -> str:
     """The fit's verdict while every prior stands where it left them; otherwise the ranges' own."""
-    return found.verdict if found and set(found.fits) <= set(asked.fitted) else result.verdict
+    standing = {fit.name for fit in asked.standing(found)}
+    is_whole = found and standing >= (asked.families().keys() - found.skipped) | found.fits.keys()
+    return found.verdict if found and is_whole else result.verdict
 
 
 def _script(asked: PriorsQuestion, network: Network | None, fits: list[PriorFit]) -> str:
@@ -159,8 +161,8 @@ def _methods(asked: PriorsQuestion, result: RangeEvidence, fits: list[PriorFit])
         ]
     if any(isinstance(draws.model, Concordance) for draws in result.draws.values()):
         sentences.append(
-            "A tilted prior is its base model times exp(λ Σ wᵢ fᵢ), where each fᵢ falls as a network "
-            "departs from what was expected."
+            "A tilted prior is its base model times exp(λ Σ wᵢ fᵢ), where each fᵢ falls as a "
+            "network departs from what was expected."
         )
     if asked.ranges_from:
         sentences.append("The ranges were set around the values of an observed network.")

@@ -49,6 +49,7 @@ def test_an_ecologist_with_no_data_drags_a_range_fits_and_carries_the_prior(visi
     settle(page)
     drag_range(page, 2, 0.2, 0.35)
     expect(page.locator(".occam-verdict")).to_contain_text("both your ranges")
+    settle(page)
     low, high = (page.get_by_label(end, exact=True).last.input_value() for end in ("From", "To"))
     assert (float(low), float(high)) == pytest.approx((0.2, 0.35), abs=0.011)
 

@@ -51,6 +51,15 @@ def test_a_prior_fitted_to_a_network_stays_marked_through_later_edits():
         assert not question.notes(load_example("florentine"))
 
 
+def test_the_fits_verdict_gives_way_once_an_unfitted_prior_joins():
+    asked = replace(SMALL, candidates=SMALL.candidates[2:]).without_range("degree_centralization")
+    found = asked.fit()
+    fitted = asked.with_fits(found)
+    joined = fitted.with_candidate(Candidate("ER", ErdosRenyi()))
+    assert fitted.report(None, fitted.answer(), found).verdict == found.verdict
+    assert joined.report(None, joined.answer(), found).verdict == joined.answer().verdict
+
+
 def test_a_graphon_takes_its_networks_size_is_marked_and_is_rebuilt_by_the_script():
     network = load_example("karate")
     asked = SMALL.with_graphon(network)

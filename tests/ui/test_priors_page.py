@@ -3,6 +3,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
 from streamlit.testing.v1 import AppTest
 
 from occam_core import Concordance, Prior
@@ -73,6 +74,21 @@ def test_a_costly_run_states_its_time_and_waits():
     assert "will take about" in text(app)
     assert "costliest feature is betweenness" in text(app)
     assert not app.dataframe
+
+
+@pytest.mark.parametrize(
+    ("tab", "words"),
+    [
+        ("Gallery", "Above each picture"),
+        ("Two features", "the box is your ranges"),
+        ("Node by node", "the band holds 90%"),
+        ("What drives what", "accounts for alone"),
+    ],
+)
+def test_a_deeper_view_is_computed_only_when_its_tab_is_open(tab, words):
+    tiny = replace(SMALL.with_size(20), candidates=SMALL.candidates[2:])
+    assert words not in text(open_page(tiny))
+    assert words in text(open_page(tiny, tab=tab))
 
 
 def test_a_tilt_is_previewed_and_becomes_a_prior():

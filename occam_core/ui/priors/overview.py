@@ -55,7 +55,10 @@ def _ask_first(models: list[Model], seconds: float) -> None:
     verdict(
         f"Drawing {question.draws:,} networks of {Size.of(question.n_nodes)} from each prior "
         f"will take {format_wait(seconds)}.",
-        [f"The costliest feature is {FEATURES[costliest].label.lower()}."],
+        [
+            f"The costliest feature is {FEATURES[costliest].label.lower()}. Leaving it out, or "
+            "using fewer nodes, is quicker."
+        ],
     )
     fewer = int(float(f"{question.draws * _ASK_FIRST / 2 / seconds:.1g}"))
     accepted = {"accepted": (question.n_nodes, question.features, question.draws)}

@@ -23,19 +23,23 @@ _CERTAINTIES = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 
 
 def feature_menu() -> None:
+    menu = st.popover("Features", icon=":material/bar_chart:", key="priors-menu", on_change="rerun")
+    if not menu.open:
+        return
     question = asked()
-    with st.popover("Features", icon=":material/bar_chart:"), st.container(width=420):
-        st.multiselect(
-            "Features to show",
+    with menu, st.container(width=620):
+        st.pills(
+            "Choose the features to show. Centralization is how far one node leads in centrality.",
             features_for(isinstance(question.n_nodes, tuple)),
+            selection_mode="multi",
             format_func=lambda name: FEATURES[name].label,
-            help="Centralization, in its four kinds, is how far one node leads in centrality.",
             **bound("features", list(question.features), _with_features),
         )
 
 
 def _with_features(question: PriorsQuestion, features: list[str]) -> PriorsQuestion:
-    return question.with_features(features or question.features[:1])
+    kept = [name for name in question.features if name in features]
+    return question.with_features([*kept, *features]) if features else question
 
 
 def with_dragged(question: PriorsQuestion, feature: str, low: float, high: float) -> PriorsQuestion:
@@ -67,7 +71,7 @@ def _meaning(feature: str) -> None:
         on_change="rerun",
     )
     # The room is set aside while it is closed, so that it opens on the side where it fits.
-    room = popover.container(width=460, height=300, border=False, gap=None)
+    room = popover.container(width=460, height=280, border=False, gap=None)
     if not popover.open:
         return
     n_nodes = asked().n_nodes

@@ -25,8 +25,10 @@ def priors_sidebar(network: Network) -> None:
     with st.container(gap="xsmall"):
         note(f"{candidate.model.label}. {candidate.model.explanation}")
         prior_sliders(candidate)
-    with st.expander("Simulation"):
-        _simulation_inputs()
+    simulation = st.expander("Simulation", key="priors-simulation", on_change="rerun")
+    if simulation.open:
+        with simulation:
+            _simulation_inputs()
 
 
 def _size_inputs() -> None:

@@ -4,13 +4,18 @@ from functools import partial
 
 import streamlit as st
 
+from occam_core.elicit.cost import wait_worth_saying
+from occam_core.elicit.network import CHANCE_DRAWS
+from occam_core.features.cost import estimate_seconds
 from occam_core.features.table import FEATURES, features_for
 from occam_core.io.network import Network
 from occam_core.models.size import MAX_NODES, Nodes
+from occam_core.models.table import DEFAULT_MODELS
 from occam_core.report.priors import PriorsQuestion
 from occam_core.ui.priors.editing import asked, edit
 from occam_core.ui.priors.tasks import start_task
 from occam_core.ui.text import note
+from occam_core.workers import N_CORES
 
 _SUGGESTED = {
     False: ["degree_centralization", "transitivity"],
@@ -32,7 +37,12 @@ def start_menu(network: Network) -> None:
                 "load another network, use the foot of the sidebar. A prior made this way suits "
                 "other networks like it; on this one it would use the data twice."
             )
-            st.button("Use its values", type="primary", on_click=_from_network, args=[network])
+            graph = network.graph
+            each = estimate_seconds(asked().features, graph.n_nodes, graph.n_edges)
+            wait = wait_worth_saying(each * CHANCE_DRAWS * len(DEFAULT_MODELS) / N_CORES)
+            st.button(
+                f"Use its values{wait}", type="primary", on_click=_from_network, args=[network]
+            )
 
 
 def _scratch_form() -> None:

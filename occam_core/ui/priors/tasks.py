@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 
 import streamlit as st
 
-from occam_core.elicit.cost import expected_seconds, format_wait
+from occam_core.elicit.cost import expected_seconds, wait_worth_saying
 from occam_core.elicit.fit import USUAL_DRAWS
 from occam_core.elicit.fitted import PriorFits
 from occam_core.progress import OnProgress
@@ -12,7 +12,6 @@ from occam_core.report.priors import PriorsQuestion
 from occam_core.ui.jobs import run_job
 from occam_core.ui.priors.editing import asked, edit, memory
 
-_WORTH_SAYING = 10  # seconds
 _FITS_KEPT = 8
 
 
@@ -30,7 +29,7 @@ def finish_task() -> None:
         return
     outcome = run_job("priors-task", (name, began_at), work)
     if outcome.done and (after := outcome.value):
-        del memory()["task"]
+        memory().pop("task", None)
         edit(lambda _: after)
 
 
@@ -38,7 +37,7 @@ def fit_button() -> None:
     question = asked()
     features = [item.feature for item in question.ranges]
     seconds = expected_seconds(question.models().values(), question.n_nodes, features, USUAL_DRAWS)
-    wait = f" ({format_wait(seconds)})" if features and seconds > _WORTH_SAYING else ""
+    wait = wait_worth_saying(seconds) if features else ""
     st.button(
         f"Fit priors to my ranges{wait}",
         type="primary",
@@ -68,9 +67,8 @@ def _kept_fits() -> list[PriorFits]:
 def current_fits() -> PriorFits | None:
     """The fit that left the priors where they stand, if it was made during this visit."""
     question = asked()
-    fitted = {name: question.candidate(name).model for name in question.fitted}
-    for found in reversed(_kept_fits()) if fitted else ():
-        wanted = {name: (model, question.ranges) for name, model in fitted.items()}
-        if wanted.items() <= {n: (f.model, f.ranges) for n, f in found.every.items()}.items():
+    wanted = set(question.fitted)
+    for found in reversed(_kept_fits()) if wanted else ():
+        if wanted <= {fit.name for fit in question.standing(found)}:
             return found
     return None

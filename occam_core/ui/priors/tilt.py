@@ -7,7 +7,6 @@ import numpy as np
 import streamlit as st
 
 from occam_core.charts.histograms import histogram_panel, histograms
-from occam_core.charts.priors import columns_for
 from occam_core.charts.theme import GREY
 from occam_core.elicit.weigh import RangeEvidence
 from occam_core.errors import InputError
@@ -142,7 +141,7 @@ def _show_preview(preview: Preview, name: str) -> None:
         for feature, values in preview.draws.features.items()
     ]
     shades = {"Before": GREY, "Tilted": colours()[name]}
-    figure = histograms(panels, colours=shades, columns=columns_for(len(panels)), row_height=220)
+    figure = histograms(panels, colours=shades, row_height=200)
     show_chart(figure, "tilt-preview")
     note(
         f"A preview, by reweighting {len(tilted):,} draws; they are worth "

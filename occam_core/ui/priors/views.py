@@ -6,7 +6,8 @@ import streamlit as st
 
 from occam_core.charts.network import thumbnails
 from occam_core.charts.priors import band_figure, driver_figure, pair_figure
-from occam_core.elicit.bands import BAND, node_bands
+from occam_core.elicit.bands import BAND, LEAST_DRAWS, node_bands
+from occam_core.elicit.cost import expected_seconds, wait_worth_saying
 from occam_core.elicit.drivers import drivers
 from occam_core.elicit.fit import CHECK_DRAWS
 from occam_core.elicit.fitted import caveats
@@ -72,7 +73,7 @@ def _probabilities(result: RangeEvidence) -> None:
 def _fit() -> None:
     question = asked()
     found = current_fits() or run_job("priors-refit", question, question.fit).value
-    fits = [fit for name, fit in found.every.items() if name in question.fitted] if found else []
+    fits = question.standing(found)
     if fits:
         with st.container(gap="xxsmall"):
             for sentence in [*(fit.verdict for fit in fits), *caveats(fits)]:
@@ -138,9 +139,17 @@ def _node_by_node(result: RangeEvidence) -> None:
     )
     models = {name: draws.model for name, draws in result.draws.items()}
     values, seed = ("degree", chosen or centralities[0]), asked().seed
+    key = (tuple(models.items()), values, result.n_nodes, seed)
+    feature = NODE_VALUES[values[1]].feature
+    seconds = expected_seconds(models.values(), result.n_nodes, [feature], LEAST_DRAWS)
+    if (wait := wait_worth_saying(seconds)) and memory().get("accepted bands") != key:
+        st.button(
+            f"Measure every node{wait}", on_click=memory().update, args=[{"accepted bands": key}]
+        )
+        return
     bands = run_job(
         "priors-bands",
-        (tuple(models.items()), values, result.n_nodes, seed),
+        key,
         lambda progress: {v: node_bands(models, v, result.n_nodes, seed, progress) for v in values},
     ).value
     if bands:
