@@ -26,7 +26,7 @@ _CRITERIA = {
 
 
 def ranking_table(scores: Scores) -> pd.DataFrame:
-    """Each explanation, with its models beneath it. A blank model is the explanation's own row."""
+    """Each explanation, with its models beneath it."""
     records = []
     for explanation in scores.explanations:
         for model in (None, *explanation.models):
@@ -34,8 +34,8 @@ def ranking_table(scores: Scores) -> pd.DataFrame:
             records.append(
                 {
                     "Explanation": explanation.name,
-                    "Model": model.name if model else "",
-                    "Blocks": model.n_blocks if model else None,
+                    "Model": model.name if model else "(mean of its models)",
+                    "Blocks": str(model.n_blocks or "") if model else "",
                     "Log evidence": row.log_evidence,
                     "Standard error": row.error,
                     "Kind": row.kind.replace("_", " "),
@@ -43,7 +43,7 @@ def ranking_table(scores: Scores) -> pd.DataFrame:
                     "Probability": None if model else row.probability,
                 }
             )
-    return pd.DataFrame(records).astype({"Blocks": "Int64"})
+    return pd.DataFrame(records)
 
 
 def grouping_table(scores: Scores) -> pd.DataFrame:

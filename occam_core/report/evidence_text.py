@@ -97,16 +97,15 @@ def _on_the_data(graph: Graph, scores: Scores) -> list[str]:
 
 def _on_the_models(scores: Scores) -> list[str]:
     a, b = scores.prior
-    families = [f"{FAMILIES[name].label} ({prior})" for name, prior in scores.priors.items()]
+    families = join_words(FAMILIES[name].label for name in scores.priors)
     return [
         "We compared random-graph models by their evidence, the marginal likelihood of the whole "
-        "graph (Wang, Pisano and Priebe, 2023).",
+        f"graph (Wang, Pisano and Priebe, 2023). The models were: {families}.",
         f"The Erdős–Rényi edge probability had a Beta({a:.4g}, {b:.4g}) prior, and the other "
-        f"priors were matched to it. With p the probability of an edge, the models were: "
-        f"{'; '.join(families)}.",
+        "models' priors were matched to it.",
         *skipped_sentences(scores),
-        "Models that answer the same question were averaged with equal weights into one "
-        f"explanation ({'; '.join(row.name for row in scores.explanations)}).",
+        "Models that answer the same question were averaged, with equal weights, into one "
+        "explanation.",
     ]
 
 

@@ -72,3 +72,9 @@ def test_a_prior_fitted_to_the_same_network_is_flagged():
     asked = EvidenceQuestion(families=("er", "ie"), prior_fitted_to=karate.graph.digest)
     assert "used twice" in asked.answer(karate).verdict.notes[0]
     assert not asked.answer(other).verdict.notes
+
+
+def test_a_grouping_is_reported_against_erdos_renyi_even_when_that_was_not_asked_for():
+    network, asked = load_example("karate"), EvidenceQuestion(families=("planted",))
+    table = asked.report(network, asked.answer(network)).tables["Known groupings."]
+    assert table["Compared with"].tolist() == ["Erdős–Rényi"]
