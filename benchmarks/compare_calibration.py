@@ -124,12 +124,15 @@ def _classify(evidence: FeatureEvidence, fresh: Simulation) -> tuple[np.ndarray,
         {name: column[[i]] for name, column in values.items()}
         for i in range(FRESH_DRAWS * len(fresh.models))
     ]
-    logs, p_values = [], []
+    logs, nearness, p_values = [], [], []
     for name, draws in simulation.features.items():
         density = fit_density(evidence.axes, draws, simulation.streams[name])
         logs.append([each.log_evidence for each in density.estimate(values, values)])
+        near = density.estimate(values, values, kernel_only=True)
+        nearness.append([each.log_evidence for each in near])
         p_values.append([density.p_value(single, single) for single in singles])
-    return softmax(np.transpose(logs), axis=1), np.transpose(p_values)
+    none_fits = np.max(p_values, axis=0) < FIT_LEVEL
+    return softmax(np.where(none_fits, nearness, logs).T, axis=1), np.transpose(p_values)
 
 
 def _forest(simulation: Simulation, fresh: Simulation, truth: np.ndarray) -> np.ndarray:

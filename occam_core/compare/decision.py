@@ -98,7 +98,8 @@ class Decision:
         # In an order of the models' own, so that theirs in the call changes no sum and no tie.
         names = sorted(self.evidence.models, key=self.evidence.simulation.streams.__getitem__)
         models = [self.evidence.models[name] for name in names]
-        errors = np.array([model.joint.error for model in models])
+        joints = list(map(self.evidence.joint, names))
+        errors = np.array([joint.error for joint in joints])
         posterior = np.array([self._log_posterior(name) for name in names])
         log_loss, loss_errors = np.transpose([self._log_loss(name) for name in names])
         probability, probability_errors = _shares(posterior, errors)
@@ -106,9 +107,9 @@ class Decision:
         return tuple(
             ModelScore(
                 names[i],
-                models[i].joint.log_evidence,
-                models[i].joint.error,
-                models[i].joint.kind,
+                joints[i].log_evidence,
+                joints[i].error,
+                joints[i].kind,
                 self.priors[names[i]],
                 probability[i],
                 probability_errors[i],
@@ -127,8 +128,9 @@ class Decision:
         one, other = (look_up(self.evidence.models, name, "model") for name in (first, second))
         (loss, loss_error), (their_loss, their_error) = map(self._log_loss, (first, second))
         posterior = self._log_posterior(first) - self._log_posterior(second)
-        factor = one.joint.log_evidence - other.joint.log_evidence
-        factor_error = math.hypot(one.joint.error, other.joint.error)
+        ours, theirs = map(self.evidence.joint, (first, second))
+        factor = ours.log_evidence - theirs.log_evidence
+        factor_error = math.hypot(ours.error, theirs.error)
         ratio_error = math.hypot(loss_error, their_error)
         ratios = one.losses[self.loss].means / other.losses[self.loss].means
         forward, backward = float(self._weights @ ratios), float(self._weights @ (1 / ratios))
@@ -153,7 +155,7 @@ class Decision:
         return np.array([self.weights[name] for name in self.evidence.features])
 
     def _log_posterior(self, name: str) -> float:
-        return _log(self.priors[name]) + self.evidence.models[name].joint.log_evidence
+        return _log(self.priors[name]) + self.evidence.joint(name).log_evidence
 
     def _log_loss(self, name: str) -> tuple[float, float]:
         losses, weights = self.evidence.models[name].losses[self.loss], self._weights

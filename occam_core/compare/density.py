@@ -50,8 +50,11 @@ class Density:
     mixtures: Mixtures
     unseen_log_densities: np.ndarray
 
-    def estimate(self, low: Columns, high: Columns) -> list[Estimate]:
-        """The log density of each observation: for each feature, a value or a range."""
+    def estimate(self, low: Columns, high: Columns, *, kernel_only: bool = False) -> list[Estimate]:
+        """The log density of each observation: for each feature, a value or a range.
+
+        With `kernel_only`, the mixture is left out, and the density says only how near it is.
+        """
         points, (start, stop) = _place(self.axes, self.draws), _cells(self.axes, low, high)
         is_range = np.column_stack([low[axis.feature] < high[axis.feature] for axis in self.axes])
         seen = np.ones((len(self.mixtures.unseen), len(points)))
@@ -70,11 +73,12 @@ class Density:
         # The halves differ as their draws do, about the value from all the draws.
         swings = np.log(shares @ nearness.T + _TINY)
         wrong = (kernel_mass * np.exp(swings - swings.mean(axis=0)))[:, None]
-        right = (1 - share) * fitted
+        trusted = 0 if kernel_only else 1 - share
+        right = trusted * fitted
         logs = np.log(right + wrong)
         # In the tails, a mean of fitted densities would follow whichever fit came out widest.
         means = logs.mean(axis=(0, 1))
-        means[counted] = np.log((1 - share) * inside.mean(axis=1) + kernel_mass)[counted]
+        means[counted] = np.log(trusted * inside.mean(axis=1) + kernel_mass)[counted]
         # An estimate from half of the draws strays from the whole's as that does from the truth.
         errors = logs.mean(axis=1).std(axis=0, ddof=1)
         means += ~is_range @ np.array([axis.log_unit() for axis in self.axes])

@@ -17,6 +17,7 @@ from occam_core.workers import map_in_order
 # If one candidate is true, all are rejected no more often than that.
 FIT_LEVEL = 0.02
 _ENOUGH_FOR_ONE_FEATURE = 8000
+_CERTAIN = Estimate(0.0, 0.0, "estimate")
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,13 @@ class ExpectedLosses:
 
 @dataclass(frozen=True, eq=False)
 class ModelEvidence:
-    """One model: on all the features at once, on each alone, and under each loss."""
+    """One model: on all the features at once, on each alone, and under each loss.
 
-    joint: Estimate
+    `density` is the whole joint density, and `nearness` its second term alone.
+    """
+
+    density: Estimate
+    nearness: Estimate
     p_value: float
     by_feature: Mapping[str, Estimate]
     positions: Mapping[str, Position]
@@ -83,6 +88,10 @@ class FeatureEvidence:
     def none_fits(self) -> bool:
         return not any(model.fits for model in self.models.values())
 
+    def joint(self, name: str) -> Estimate:
+        """A model's evidence. If none fits, every mixture is noise, and only nearness counts."""
+        return self.models[name].nearness if self.none_fits else self.models[name].density
+
 
 def weigh(
     simulation: Simulation, earlier: FeatureEvidence | None = None, *, progress: OnProgress = ignore
@@ -106,14 +115,18 @@ def weigh(
     low = {name: np.array([target.low]) for name, target in targets.items()}
     high = {name: np.array([target.high]) for name, target in targets.items()}
 
-    def estimate(job: tuple[str, tuple[Axis, ...]]) -> tuple[Estimate, float]:
+    def estimate(job: tuple[str, tuple[Axis, ...]]) -> tuple[Estimate, Estimate, float]:
         name, on = job
         if not on:
-            return Estimate(0.0, 0.0, "estimate"), 1.0
+            return _CERTAIN, _CERTAIN, 1.0
         used = slice(None if on == joint else _ENOUGH_FOR_ONE_FEATURE)
         draws = {feature: values[used] for feature, values in simulation.features[name].items()}
         density = fit_density(on, draws, simulation.streams[name])
-        return density.estimate(low, high)[0], density.p_value(low, high)
+        (whole,), (near,) = (
+            density.estimate(low, high),
+            density.estimate(low, high, kernel_only=True),
+        )
+        return whole, near, density.p_value(low, high)
 
     models = _unchanged(simulation, earlier)
     fresh = [name for name in simulation.models if name not in models]

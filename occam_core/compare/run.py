@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from occam_core.compare.budget import FEWEST_DRAWS, plan_budget
 from occam_core.compare.comparison import Comparison, decide
-from occam_core.compare.evidence import FeatureEvidence, weigh
+from occam_core.compare.evidence import FIT_LEVEL, FeatureEvidence, weigh
 from occam_core.compare.losses import LOSSES
 from occam_core.compare.observation import Observation, observe
 from occam_core.compare.preferences import Shares, feature_weights, model_priors
@@ -23,6 +23,7 @@ _LONG = 3
 # The error of a log density that is small enough: less is asked of more features, up to a point.
 _STEADY_FOR_EACH_FEATURE = 0.04
 _STEADY = 0.15
+_BULK = 0.1
 # Odds that are still in doubt with an error as small as this are a tie.
 _A_TIE = 0.1
 
@@ -129,12 +130,18 @@ def gather_evidence(
 
 
 def _in_doubt(evidence: FeatureEvidence) -> list[str]:
-    """The models whose density is unsteady, or whose lead under some loss is within its error.
+    """The models whose density is unsteady, or whose fit or lead under some loss is in doubt.
 
     The caller's own weights and priors play no part, so that changing them changes no draw.
     """
-    steady = min(_STEADY_FOR_EACH_FEATURE * len(evidence.axes), _STEADY)
-    doubted = {name for name, model in evidence.models.items() if model.joint.error > steady}
+    n_axes, models = len(evidence.axes), evidence.models
+    steady = min(_STEADY_FOR_EACH_FEATURE * n_axes, _STEADY)
+    # In the bulk of several features, the error comes from where EM starts: draws do not lower it.
+    improvable = [name for name in models if n_axes <= 2 or models[name].p_value < _BULK]
+    doubted = {name for name in improvable if evidence.joint(name).error > steady}
+    highest = max(model.p_value for model in models.values())
+    if FIT_LEVEL / 2 < highest < FIT_LEVEL * 2:
+        doubted |= {name for name in models if models[name].p_value == highest}
     for lead in (decide(evidence, loss=loss).lead for loss in LOSSES):
         if lead and not lead.is_settled and lead.log_odds_error > _A_TIE:
             doubted |= {lead.first, lead.second}

@@ -38,6 +38,14 @@ def test_the_far_tail_is_outside_and_the_nearer_model_leads():
     assert result.none_fits
 
 
+def test_when_every_model_is_rejected_only_nearness_counts():
+    result = on({"edges": 190})
+    dense = result.evidence.models["dense"]
+    assert result.none_fits
+    assert dense.density.log_evidence > dense.nearness.log_evidence == result["dense"].log_evidence
+    assert result["dense"].kind == "outside"
+
+
 def test_a_range_has_its_exact_probability():
     result = on({"edges": (50, 80)})
     for name, law in EXACT.items():
