@@ -39,7 +39,7 @@ class Candidates:
             if not self._plain:
                 search = self._search(self.ties, beta_cells(*self.problem.prior), progress)
                 search.from_scratch()
-                search.descend()
+                search.survey()
                 self._plain = self._ranked(search.best_by_count)
         return self._plain
 
@@ -52,7 +52,7 @@ class Candidates:
             search = self._search(self.ties, self._fitted_cells(ranked[0].labels), progress)
             search.from_labels(ranked[0].labels)
             ranked = self._ranked(search.best_by_count)
-        search.descend()
+        search.survey()
         return _in_turn(self._ranked(search.best_by_count), self.plain(progress)[:1])
 
     def degree_corrected(self, progress: OnProgress) -> list[Candidate]:
@@ -60,10 +60,14 @@ class Candidates:
         degrees, chances = degrees_and_chances(self.ties)
         weight, side = (degrees + 0.5) / (chances + 1.0), self.ties.side
         weight /= (np.bincount(side, weight) / np.bincount(side))[side]
-        cells = gamma_cells(*self.problem.prior)
+        # An edge of probability p holds 1 / (1 − p) times the information of a Poisson count.
+        counts = self.problem.counts(self.plain(progress)[0].labels)
+        edges, pairs = counts.edges[counts.cells], counts.pairs[counts.cells]
+        typical = (edges**2 / pairs).sum() / max(edges.sum(), 1.0)
+        cells = gamma_cells(*self.problem.prior, boost=1 / (1 - min(typical, 0.7)))
         search = self._search(self.ties._replace(weight=weight), cells, progress)
         search.from_scratch()
-        search.descend()
+        search.survey()
         return _in_turn(self._ranked(search.best_by_count), self.plain(progress)[:1])
 
     def tiered(self, progress: OnProgress) -> list[Candidate]:

@@ -28,7 +28,7 @@ from occam_core.streams import open_stream
 
 # The leading candidates are always scored, and more while they fit in about this many seconds.
 _ALWAYS_SCORED = 2
-_SCORING_SECONDS = 0.02
+_SCORING_SECONDS = 0.04
 # Up to this many nodes, a sum is taken if it is either cheap or could change the ranking.
 _SMALL = 200
 # One family's sum may take half a millisecond a node, within these limits.
@@ -125,7 +125,9 @@ class BlockFinder:
             return found
         target = make_target(self._problem, family, count_prior(self._graph, self._n_blocks))
         stream = open_stream(self._problem.seed, target.family, _PURPOSE)
-        starts = self._candidates.starts(family, found.labels, self._found[family], stream)
+        lowest, bounds = found.bound - found.headroom / 2, dict(found.by_count)
+        near = [c for c in self._found[family] if bounds.get(c.n_blocks, lowest) >= lowest]
+        starts = self._candidates.starts(family, found.labels, near, stream)
         explorers = [Explorer(self._ties, target, start, stream, progress) for start in starts]
         score, sweeps = partial(self._score, family), min(round(sweeps), _MOST_SWEEPS)
         return sum_labellings(found, explorers, score, sweeps, rivals, self._ties.n_sides)

@@ -15,22 +15,26 @@ class Cells(NamedTuple):
     """The prior of each pair of blocks: Beta(a, b) on a probability, or Gamma(a, b) on a rate.
 
     The second, with nodes weighted by degree, is a quick stand-in for a degree-corrected model.
+    It counts every edge and pair `boost` times, since a Poisson count tells less than a yes or no.
     """
 
     a: float
     b: float
     poisson: bool
     constant: float
+    boost: float
 
 
 def beta_cells(a: float, b: float) -> Cells:
     """Bernoulli edges with a Beta(a, b) probability."""
-    return Cells(float(a), float(b), False, math.lgamma(a + b) - math.lgamma(a) - math.lgamma(b))
+    constant = math.lgamma(a + b) - math.lgamma(a) - math.lgamma(b)
+    return Cells(float(a), float(b), False, constant, 1.0)
 
 
-def gamma_cells(shape: float, rate: float) -> Cells:
+def gamma_cells(shape: float, rate: float, boost: float) -> Cells:
     """Poisson edges with a Gamma(shape, rate) intensity."""
-    return Cells(float(shape), float(rate), True, shape * math.log(rate) - math.lgamma(shape))
+    constant = shape * math.log(rate) - math.lgamma(shape)
+    return Cells(float(shape), float(rate), True, constant, float(boost))
 
 
 @kernel
@@ -51,6 +55,7 @@ def cell_evidence(cells: Cells, edges: float, pairs: float) -> float:
     """The log evidence of one pair of blocks."""
     if pairs < 1e-6:
         return 0.0
+    edges, pairs = cells.boost * edges, cells.boost * pairs
     shared = cells.constant + log_gamma(cells.a + edges)
     if cells.poisson:
         return shared - (cells.a + edges) * math.log(cells.b + pairs)
@@ -102,7 +107,7 @@ def plug_in(ties: Ties, cells: Cells, counts: Tally) -> tuple[np.ndarray, np.nda
                 continue
             hits, trials = cells.a + counts.edges[row, column], cells.b + counts.pairs[row, column]
             if cells.poisson:
-                edge, pair = math.log(hits / trials), -hits / trials
+                edge, pair = cells.boost * math.log(hits / trials), -cells.boost * hits / trials
             else:
                 p = hits / (trials + cells.a)
                 pair = math.log(1.0 - p)

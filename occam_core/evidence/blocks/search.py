@@ -78,12 +78,25 @@ class Search:
         """Start from another objective's partition."""
         self._improve(self._settle(self._move(labels.astype(np.uint32), 2)))
 
-    def descend(self) -> None:
-        """Fill in the smaller numbers of blocks, a fifth fewer at each step."""
+    def survey(self) -> None:
+        """Fill in other numbers of blocks than the best."""
+        self._ascend()
+        self._descend()
+
+    def _descend(self) -> None:
+        """A fifth fewer blocks at each step."""
         current = self.best
         while current.n_blocks > self._fewest:
             fewer = current.n_blocks - max(1, current.n_blocks // 5)
             current = self._move(self._merge(current, fewer, fewer).labels.copy(), 1)
+
+    def _ascend(self) -> None:
+        """On a small graph, look harder at one and two more blocks, where sums often find mass."""
+        best = self.best
+        for attempt in range(8 if self._n_edges <= _SMALL else 0):
+            more = best.n_blocks + 1 + attempt % 2
+            split = self._split(best, _LATER_STEPS, _SHARE_BY_ACTIVITY)
+            self._move(self._merge(split, more, more).labels.copy(), 4)
 
     def _improve(self, current: Candidate) -> None:
         failures = 0

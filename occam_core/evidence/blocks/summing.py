@@ -15,7 +15,7 @@ Score = Callable[[np.ndarray, bool], tuple[np.ndarray, Fit, float]]
 """From labels, and whether a rough value will do: them in order, their fit, ln P(graph, them)."""
 
 _REPEATS = 8
-_TRIAL_EFFORT = 0.1
+_TRIAL_EFFORT, _FEWEST_TRIAL_SWEEPS = 0.1, 200
 # A sum is run again, four times as long, if it is this unsure and leads or has a rival near.
 # On a larger graph than this, that would take too long.
 _UNSURE = 0.8
@@ -41,25 +41,19 @@ def sum_labellings(
     short trial ranks them, and the losers still count for the numbers that the winner never visits.
     `fewest` is the number of blocks that means no structure: one, or one for each side.
     """
-    by_count, leader, references, efforts = dict(found.by_count), explorers[0], [], [1.0, 4.0]
-    if len(explorers) > 1:
-        trials = [explorer.ordinate(round(sweeps * _TRIAL_EFFORT), 2) for explorer in explorers]
-        values = [score(trial.reference, True)[2] + trial.low for trial in trials]
+    trial_sweeps = max(round(sweeps * _TRIAL_EFFORT), _FEWEST_TRIAL_SWEEPS)
+    trials = [explorer.ordinate(trial_sweeps, 2) for explorer in explorers]
+    by_count, hopes = dict(found.by_count), []
+    for trial in trials:
+        value, count = score(trial.reference, True)[2] + trial.low, int(trial.shares.argmax())
+        by_count[count] = max(value + math.log(trial.shares[count]), by_count.get(count, -np.inf))
         # Short outward legs understate a wide region most, so the ranking allows for that.
-        hopes = [min(trial.surprise - trial.low, _WIDEST_GAP / 2) for trial in trials]
-        best = int(np.argmax(np.add(values, hopes)))
-        leader = explorers[best]
-        if trials[best].high < 0.3 and trials[best].shares.max() > 0.99:
-            efforts[0] = 0.25
-        for trial, value in zip(trials, values, strict=True):
-            count = int(trial.shares.argmax())
-            by_count[count] = max(
-                value + math.log(trial.shares[count]), by_count.get(count, -np.inf)
-            )
-            references.append(trial.reference)
+        hopes.append(value + min(trial.surprise - trial.low, _WIDEST_GAP / 2))
+    best = int(np.argmax(hopes))
+    is_certain = trials[best].high < 0.3 and trials[best].shares.max() > 0.99
 
-    for effort in efforts:
-        ordinate = leader.ordinate(round(effort * sweeps), _REPEATS)
+    for effort in (0.25 if is_certain else 1.0, 4.0):
+        ordinate = explorers[best].ordinate(round(effort * sweeps), _REPEATS)
         result = _combine(found, by_count, ordinate, score)
         doubt = 3 * result.error + result.headroom
         is_close = any(abs(rival - result.log_evidence) < doubt for rival in rivals)
@@ -69,7 +63,7 @@ def sum_labellings(
     # Weak blocks are shown only if they are three times as probable as none.
     if found.n_blocks == fewest and result.log_evidence < found.fit.log_evidence + math.log(3):
         return result
-    choices = [found.labels, ordinate.reference, *references]
+    choices = [found.labels, ordinate.reference, *(trial.reference for trial in trials)]
     if found.n_blocks == fewest:
         choices = [labels for labels in choices if labels.max() >= fewest]
     return _with_plausible_labels(result, choices, score)

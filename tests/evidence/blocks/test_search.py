@@ -15,6 +15,8 @@ from occam_core.evidence.blocks.partitions import count_prior, log_partition_pri
 from occam_core.evidence.blocks.ties import read_ties
 from occam_core.evidence.problem import Problem
 
+BOOST = 1.5
+
 
 def objective_pair_by_pair(problem, labels, weight, poisson):
     graph, (a, b) = problem.graph, problem.prior
@@ -30,6 +32,7 @@ def objective_pair_by_pair(problem, labels, weight, poisson):
         cells[key] = cells.get(key, 0) + np.array([adjacency[i, j], weight[i] * weight[j]])
     edges, pairs = np.array(list(cells.values())).T
     if poisson:
+        edges, pairs = BOOST * edges, BOOST * pairs
         terms = gammaln(a + edges) - (a + edges) * np.log(b + pairs) + a * np.log(b) - gammaln(a)
     else:
         terms = betaln(a + edges, b + pairs - edges) - betaln(a, b)
@@ -52,7 +55,8 @@ def test_moves_and_merges_report_the_true_objective_and_never_lower_it(
     problem = Problem(graph, (0.7, 2.0), self_loops=kind == "loops")
     weight = random.uniform(0.3, 3, 24) if poisson else np.ones(24)
     ties = read_ties(problem)._replace(weight=weight)
-    cells, log_v = (gamma_cells if poisson else beta_cells)(*problem.prior), count_prior(graph)
+    cells = gamma_cells(*problem.prior, BOOST) if poisson else beta_cells(*problem.prior)
+    log_v = count_prior(graph)
     labels = (random.integers(5, size=24) + 5 * ties.side).astype(np.uint32)
 
     start = objective_pair_by_pair(problem, labels, weight, poisson)

@@ -14,7 +14,7 @@ from occam_core.kernel import kernel
 def cells_at(grid: np.ndarray, row: int, column: int) -> Cells:
     """The Beta prior at one point of a target's grid."""
     a, b = grid[row, column, 0], grid[row, column, 1]
-    return Cells(a, b, False, log_gamma(a + b) - log_gamma(a) - log_gamma(b))
+    return Cells(a, b, False, log_gamma(a + b) - log_gamma(a) - log_gamma(b), 1.0)
 
 
 @kernel

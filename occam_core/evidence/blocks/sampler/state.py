@@ -11,6 +11,7 @@ from occam_core.evidence.blocks.ties import Ties, degrees_and_chances, tally
 from occam_core.evidence.families.pooled import log_hyperprior, shapes
 from occam_core.evidence.matching import position_prior
 from occam_core.evidence.problem import Problem
+from occam_core.streams import Whole
 
 PLAIN, POOLED, RANK1, CORRECTED = range(4)
 CODES = {"sbm": PLAIN, "pooled_sbm": POOLED, "rank1_sbm": RANK1, "dc_sbm": CORRECTED}
@@ -120,7 +121,7 @@ def start_chain(ties: Ties, target: Target, labels: np.ndarray, n_slots: int) ->
 
 
 @borrowing
-def set_log_odds(chain: Chain, family: int, row: int, column: int, value: float) -> None:
+def set_log_odds(chain: Chain, family: Whole, row: int, column: int, value: float) -> None:
     """Store one pair of blocks' parameter in the forms that the likelihood reads."""
     seen = min(max(value, -_MOST_LOG_ODDS), _MOST_LOG_ODDS)
     pair = math.exp(seen) if family == CORRECTED else -softplus(seen)
