@@ -91,15 +91,21 @@ class RangeFactor:
     @property
     def headline(self) -> str:
         if self.log_factor is not None:
-            return format_factor(self.log_factor)
+            return _times(self.log_factor)
         if self.log_low is not None:
-            return f"at least {format_factor(self.log_low)}"
+            return f"at least {_times(self.log_low)}"
         return "unknown: neither has a draw in range"
 
     def __str__(self) -> str:
         if self.log_low is None or self.log_high is None:
             return self.headline
-        return f"{self.headline} ({format_factor(self.log_low)} to {format_factor(self.log_high)})"
+        return f"{self.headline} ({_times(self.log_low)} to {_times(self.log_high)})"
+
+
+def _times(log_factor: float) -> str:
+    """Near 1, two figures would print an interval as 1 to 1."""
+    is_near_one = abs(log_factor) < math.log(1.5)
+    return f"{math.exp(log_factor):.2f}" if is_near_one else format_factor(log_factor)
 
 
 def range_factor(first: tuple[str, np.ndarray], second: tuple[str, np.ndarray]) -> RangeFactor:
