@@ -13,13 +13,14 @@ from occam_core.evidence.blocks.ordinate import Explorer, sweep_seconds
 from occam_core.evidence.blocks.partitions import (
     check_n_blocks,
     count_prior,
+    draw_partition,
     in_order,
     log_partition_prior,
 )
 from occam_core.evidence.blocks.result import InferredBlocks
 from occam_core.evidence.blocks.sampler.state import CODES, make_target
 from occam_core.evidence.blocks.search import Candidate
-from occam_core.evidence.blocks.summing import sum_labellings
+from occam_core.evidence.blocks.summing import average_over_prior, sum_labellings
 from occam_core.evidence.problem import Fit, Problem
 from occam_core.evidence.table import FAMILIES
 from occam_core.io.convert import GraphLike, as_graph
@@ -34,6 +35,7 @@ _SMALL = 200
 # One family's sum may take half a millisecond a node, within these limits.
 _SECONDS_A_NODE, _LEAST_SECONDS, _MOST_SECONDS = 5e-4, 0.03, 4.0
 _FEWEST_SWEEPS, _MOST_SWEEPS = 600, 10_000
+_PRIOR_DRAWS = 64
 _PURPOSE = 0xC41B
 
 
@@ -115,6 +117,14 @@ class BlockFinder:
         them is within its reach, or when the graph is too large.
         """
         family, n_nodes, rivals = found.family, self._graph.n_nodes, list(rivals)
+        score, (n_edges, n_pairs) = partial(self._score, family), self._problem.totals
+        if family == "pooled_sbm" and n_edges in (0, n_pairs) and n_nodes <= _SMALL:
+            # All partitions are nearly as good here, and ER leads by less than a chain's noise.
+            random = np.random.default_rng(self._problem.seed)
+            draws = [
+                draw_partition(self._graph, self._n_blocks, random) for _ in range(_PRIOR_DRAWS)
+            ]
+            return average_over_prior(found, draws, score)
         is_near = any(abs(rival - found.bound) < found.headroom for rival in rivals)
         matters = is_near and not self._is_quiet(family, found.n_blocks)
         seconds = min(max(_SECONDS_A_NODE * n_nodes, _LEAST_SECONDS), _MOST_SECONDS)
@@ -129,7 +139,7 @@ class BlockFinder:
         near = [c for c in self._found[family] if bounds.get(c.n_blocks, lowest) >= lowest]
         starts = self._candidates.starts(family, found.labels, near, stream)
         explorers = [Explorer(self._ties, target, start, stream, progress) for start in starts]
-        score, sweeps = partial(self._score, family), min(round(sweeps), _MOST_SWEEPS)
+        sweeps = min(round(sweeps), _MOST_SWEEPS)
         return sum_labellings(found, explorers, score, sweeps, rivals, self._ties.n_sides)
 
     def _score_leaders(

@@ -56,6 +56,25 @@ def in_order(graph: Graph, labels: np.ndarray) -> np.ndarray:
     return np.argsort(np.lexsort((first, -sizes, sides)))[inverse]
 
 
+def draw_partition(graph: Graph, n_blocks: int | None, random: np.random.Generator) -> np.ndarray:
+    """Labels from the prior."""
+    sides = np.zeros(graph.n_nodes, int) if graph.sides is None else graph.sides
+    if graph.sides is None:
+        counts = [n_blocks or math.ceil(1 / (1 - random.random()))]
+    elif n_blocks is None:
+        counts = [1, 1]
+        while counts == [1, 1]:
+            counts = [int(1 / (1 - u)) for u in random.random(2)]
+    else:
+        counts = [first := int(random.integers(1, n_blocks)), n_blocks - first]
+    labels = np.zeros(graph.n_nodes, np.int64)
+    for side, count in enumerate(counts):
+        # The gaps between K − 1 uniform cuts are Dirichlet shares.
+        cuts = np.sort(random.random(min(count, 10**5) - 1))
+        labels[sides == side] = 2 * cuts.searchsorted(random.random((sides == side).sum())) + side
+    return in_order(graph, labels)
+
+
 @lru_cache(maxsize=8)
 def _count_prior(first: int, second: int, n_blocks: int | None) -> np.ndarray:
     if second == 0:

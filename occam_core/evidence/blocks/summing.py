@@ -8,7 +8,7 @@ import numpy as np
 
 from occam_core.evidence.blocks.ordinate import Explorer, Ordinate
 from occam_core.evidence.blocks.result import InferredBlocks
-from occam_core.evidence.integrate import log_sum
+from occam_core.evidence.integrate import log_sum, pool_repeats
 from occam_core.evidence.problem import Fit
 
 Score = Callable[[np.ndarray, bool], tuple[np.ndarray, Fit, float]]
@@ -67,6 +67,16 @@ def sum_labellings(
     if found.n_blocks == fewest:
         choices = [labels for labels in choices if labels.max() >= fewest]
     return _with_plausible_labels(result, choices, score)
+
+
+def average_over_prior(
+    found: InferredBlocks, partitions: list[np.ndarray], score: Score
+) -> InferredBlocks:
+    """The sum as a plain mean over draws from the prior, for when the labels hardly matter."""
+    fits = [score(labels, False)[1] for labels in partitions]
+    total, error = pool_repeats(np.array([fit.log_evidence for fit in fits]))
+    error = math.hypot(error, found.fit.error)
+    return replace(found, log_evidence=max(total, found.bound), error=error, kind="estimate")
 
 
 def _combine(

@@ -1,5 +1,6 @@
 import itertools
 import math
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from occam_core.errors import InputError
 from occam_core.evidence.blocks.partitions import (
     check_n_blocks,
     count_prior,
+    draw_partition,
     in_order,
     log_partition_prior,
 )
@@ -21,6 +23,16 @@ def test_prior_sums_to_one_over_all_partitions(partitions, sides, n_blocks):
     graph = Graph.from_edges(6, [], sides=sides)
     total = logsumexp([log_partition_prior(graph, z, n_blocks) for z in partitions(graph)])
     assert total == pytest.approx(0, abs=1e-6)
+
+
+@pytest.mark.parametrize("n_blocks", [None, 3])
+@pytest.mark.parametrize("sides", [None, [0, 1, 0, 1]])
+def test_drawn_partitions_follow_the_prior(partitions, sides, n_blocks):
+    graph, random = Graph.from_edges(4, [], sides=sides), np.random.default_rng(0)
+    draws = Counter(tuple(draw_partition(graph, n_blocks, random)) for _ in range(2000))
+    for labels in partitions(graph):
+        expected = math.exp(log_partition_prior(graph, labels, n_blocks))
+        assert draws[tuple(in_order(graph, labels))] / 2000 == pytest.approx(expected, abs=0.035)
 
 
 def test_fixed_count_prior_is_the_dirichlet_multinomial_summed_over_relabellings():

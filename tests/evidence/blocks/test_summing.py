@@ -136,6 +136,15 @@ def test_erdos_renyi_wins_on_complete_graphs(family, n_nodes):
     assert found.bound <= found.log_evidence < er_evidence(problem)
 
 
+def test_pooled_sum_on_a_complete_graph_matches_enumeration(partitions):
+    problem = Problem(as_graph(nx.complete_graph(5)))
+    terms = [
+        FAMILIES["pooled_sbm"].fit(problem, z).log_evidence + log_partition_prior(problem.graph, z)
+        for z in partitions(problem.graph)
+    ]
+    assert summed(problem, "pooled_sbm").log_evidence == pytest.approx(logsumexp(terms), abs=0.05)
+
+
 @pytest.mark.parametrize("family", ["sbm", "pooled_sbm", "dc_sbm"])
 def test_clear_blocks_keep_their_number_and_their_bound(plant, family):
     graph, planted = plant([20] * 3, 0.02 + 0.7 * np.eye(3))

@@ -31,6 +31,23 @@ def list_members(chain: Chain) -> None:
 
 
 @borrowing
+def leave(chain: Chain, node: int, block: int) -> None:
+    """Take a node off its block's list, once the block's size has been lowered."""
+    last, place = int(chain.size[block]), chain.place[node]
+    moved = chain.members[block, place] = chain.members[block, last]
+    chain.factors[block, place] = chain.factors[block, last]
+    chain.place[moved] = place
+
+
+@borrowing
+def join(chain: Chain, node: int, block: int) -> None:
+    """Put a node on a block's list, before the block's size is raised."""
+    place = chain.place[node] = int(chain.size[block])
+    chain.members[block, place] = node
+    chain.factors[block, place] = math.exp(chain.effect[node])
+
+
+@borrowing
 def _multiply(
     factors: np.ndarray, block: int, count: int, scale: float, product: float
 ) -> tuple[float, float]:

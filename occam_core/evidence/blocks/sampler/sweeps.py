@@ -11,29 +11,29 @@ import math
 import numpy as np
 
 from occam_core.evidence.blocks.borrowing import borrowing
-from occam_core.evidence.blocks.objective import Cells, cell_evidence
+from occam_core.evidence.blocks.objective import Cells
 from occam_core.evidence.blocks.sampler.effects import (
     draw_corrected,
     draw_effect,
-    log_odds_prior,
+    join,
+    leave,
     node_likelihood,
 )
+from occam_core.evidence.blocks.sampler.opening import close_block, draw_row, offer_block
 from occam_core.evidence.blocks.sampler.parameters import (
     cells_at,
     draw_pooled_prior,
     draw_positions,
     draw_probabilities,
-    set_position,
 )
 from occam_core.evidence.blocks.sampler.state import (
     CORRECTED,
+    PLAIN,
     POOLED,
     RANK1,
     Chain,
     Target,
-    set_log_odds,
 )
-from occam_core.evidence.blocks.sampler.variates import logit_beta, softplus
 from occam_core.evidence.blocks.ties import Ties, can_tie
 from occam_core.kernel import kernel
 from occam_core.streams import uniform
@@ -121,9 +121,9 @@ def _sweep(
         crowd[own] -= weight
         size[own] -= 1.0
         if is_alone:
-            _close(chain, own)
+            close_block(chain, own)
         if family == CORRECTED:
-            _leave(chain, node, own)
+            leave(chain, node, own)
         n_blocks = chain.n_blocks[0]
         for i in range(n_blocks):
             block = slots[i]
@@ -136,7 +136,9 @@ def _sweep(
 
         n_options, opening = n_blocks + (may_open and n_blocks < n_slots), 0.0
         if n_options > n_blocks:
-            opening = _offer(ties, target, chain, cells, node, is_alone, links, partners, stream)
+            opening = offer_block(
+                ties, target, chain, cells, node, is_alone, links, partners, stream
+            )
         factor = math.exp(chain.effect[node]) if family == CORRECTED else 1.0
         highest = -np.inf
         for i in range(n_options):
@@ -175,13 +177,13 @@ def _sweep(
         actual += _strain(weight, crowd[chosen], overlap[home, chosen]) - before
         if family == CORRECTED:
             draw_effect(ties, chain, node, chosen, likelihood[choice], links, stream)
-            _join(chain, node, chosen)
+            join(chain, node, chosen)
         if chosen != own:
             _count_in(ties, chain, node, own, -1.0, links, partners)
             _count_in(ties, chain, node, chosen, 1.0, links, partners)
         if choice == n_blocks:
-            if family < RANK1:
-                _draw_row(ties, chain, cells, family, node, 0.0, links, partners, stream)
+            if family in (PLAIN, POOLED):
+                draw_row(ties, chain, cells, family, node, 0.0, links, partners, stream)
             chain.n_blocks[0] += 1
         labels[node] = chosen
         overlap[home, chosen] += 1.0
@@ -194,80 +196,6 @@ def _sweep(
 def _strain(weight: float, crowd: float, fellows: float) -> float:
     """The distance with a node in some block, less that with the node alone."""
     return weight * (_MIXED * (crowd - weight * fellows) - weight * fellows)
-
-
-@borrowing
-def _offer(
-    ties: Ties,
-    target: Target,
-    chain: Chain,
-    cells: Cells,
-    node: int,
-    was_alone: bool,
-    links: np.ndarray,
-    partners: np.ndarray,
-    stream: np.ndarray,
-) -> float:
-    """Prepare a new block for a node, and return its log weight beside the open ones.
-
-    Conjugate probabilities are integrated out. Other parameters are drawn, unless the node has just
-    left them, and the caller adds their likelihood: Neal's (2000) algorithms 2 and 8.
-    """
-    n_blocks, side = chain.n_blocks[0], int(ties.side[node])
-    spare, second = int(chain.slots[n_blocks]), 0
-    chain.side[spare] = side
-    for i in range(n_blocks):
-        second += int(chain.side[chain.slots[i]])
-    first = n_blocks - second
-    total = min(target.log_v[first + 1 - side, second + side] - target.log_v[first, second], 1e6)
-    if target.family == RANK1:
-        if not was_alone:
-            set_position(chain, spare, logit_beta(stream, cells.a, cells.b))
-        return total
-    effect = chain.effect[node] if target.family == CORRECTED else 0.0
-    if target.family == CORRECTED and not was_alone:
-        _draw_row(ties, chain, cells, target.family, node, effect, links, partners, stream)
-    links[spare], partners[spare] = ties.loop[node], ties.own_pair
-    for i in range(n_blocks + 1):
-        block = chain.slots[i]
-        total += cell_evidence(cells, links[block], partners[block])
-        if target.family == CORRECTED and partners[block] > 0.0:
-            # The prior over the density that `_draw_row` drew from.
-            value = chain.log_odds[spare, block]
-            total += log_odds_prior(cells, value) - log_odds_prior(cells, value + effect)
-            total += partners[block] * softplus(value + effect) - links[block] * (value + effect)
-    return total
-
-
-@borrowing
-def _draw_row(
-    ties: Ties,
-    chain: Chain,
-    cells: Cells,
-    family: int,
-    node: int,
-    effect: float,
-    links: np.ndarray,
-    partners: np.ndarray,
-    stream: np.ndarray,
-) -> None:
-    """A new block's log odds, from the Beta posteriors of its one node, less that node's effect."""
-    spare = int(chain.slots[chain.n_blocks[0]])
-    links[spare], partners[spare] = ties.loop[node], ties.own_pair
-    for i in range(chain.n_blocks[0] + 1):
-        block = int(chain.slots[i])
-        value = logit_beta(stream, cells.a + links[block], cells.b + partners[block] - links[block])
-        set_log_odds(chain, family, spare, block, value - (effect if partners[block] > 0 else 0.0))
-
-
-@borrowing
-def _close(chain: Chain, block: int) -> None:
-    """Make an emptied block the next to open."""
-    chain.n_blocks[0] -= 1
-    for i in range(chain.n_blocks[0]):
-        if chain.slots[i] == block:
-            chain.slots[i] = chain.slots[chain.n_blocks[0]]
-    chain.slots[chain.n_blocks[0]] = block
 
 
 @borrowing
@@ -287,18 +215,3 @@ def _count_in(
         pairs[block, other] = pairs[other, block] = pairs[block, other] + sign * partners[other]
     edges[block, block] += sign * ties.loop[node]
     pairs[block, block] += sign * ties.own_pair
-
-
-@borrowing
-def _leave(chain: Chain, node: int, block: int) -> None:
-    last, place = int(chain.size[block]), chain.place[node]
-    moved = chain.members[block, place] = chain.members[block, last]
-    chain.factors[block, place] = chain.factors[block, last]
-    chain.place[moved] = place
-
-
-@borrowing
-def _join(chain: Chain, node: int, block: int) -> None:
-    place = chain.place[node] = int(chain.size[block])
-    chain.members[block, place] = node
-    chain.factors[block, place] = math.exp(chain.effect[node])

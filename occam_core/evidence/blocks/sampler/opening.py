@@ -1,0 +1,95 @@
+"""Open a block for one node, and close one that has emptied."""
+
+import numpy as np
+
+from occam_core.evidence.blocks.borrowing import borrowing
+from occam_core.evidence.blocks.objective import Cells, cell_evidence
+from occam_core.evidence.blocks.sampler.effects import (
+    log_odds_prior,
+)
+from occam_core.evidence.blocks.sampler.parameters import (
+    set_position,
+)
+from occam_core.evidence.blocks.sampler.state import (
+    CORRECTED,
+    RANK1,
+    Chain,
+    Target,
+    set_log_odds,
+)
+from occam_core.evidence.blocks.sampler.variates import logit_beta, softplus
+from occam_core.evidence.blocks.ties import Ties
+
+
+@borrowing
+def offer_block(
+    ties: Ties,
+    target: Target,
+    chain: Chain,
+    cells: Cells,
+    node: int,
+    was_alone: bool,
+    links: np.ndarray,
+    partners: np.ndarray,
+    stream: np.ndarray,
+) -> float:
+    """Prepare a new block for a node, and return its log weight beside the open ones.
+
+    Conjugate probabilities are integrated out. Other parameters are drawn, unless the node has just
+    left them, and the caller adds their likelihood: Neal's (2000) algorithms 2 and 8.
+    """
+    n_blocks, side = chain.n_blocks[0], int(ties.side[node])
+    spare, second = int(chain.slots[n_blocks]), 0
+    chain.side[spare] = side
+    for i in range(n_blocks):
+        second += int(chain.side[chain.slots[i]])
+    first = n_blocks - second
+    total = min(target.log_v[first + 1 - side, second + side] - target.log_v[first, second], 1e6)
+    if target.family == RANK1:
+        if not was_alone:
+            set_position(chain, spare, logit_beta(stream, cells.a, cells.b))
+        return total
+    effect = chain.effect[node] if target.family == CORRECTED else 0.0
+    if target.family == CORRECTED and not was_alone:
+        draw_row(ties, chain, cells, target.family, node, effect, links, partners, stream)
+    links[spare], partners[spare] = ties.loop[node], ties.own_pair
+    for i in range(n_blocks + 1):
+        block = chain.slots[i]
+        total += cell_evidence(cells, links[block], partners[block])
+        if target.family == CORRECTED and partners[block] > 0.0:
+            # The prior over the density that `draw_row` drew from.
+            value = chain.log_odds[spare, block]
+            total += log_odds_prior(cells, value) - log_odds_prior(cells, value + effect)
+            total += partners[block] * softplus(value + effect) - links[block] * (value + effect)
+    return total
+
+
+@borrowing
+def draw_row(
+    ties: Ties,
+    chain: Chain,
+    cells: Cells,
+    family: int,
+    node: int,
+    effect: float,
+    links: np.ndarray,
+    partners: np.ndarray,
+    stream: np.ndarray,
+) -> None:
+    """A new block's log odds, from the Beta posteriors of its one node, less that node's effect."""
+    spare = int(chain.slots[chain.n_blocks[0]])
+    links[spare], partners[spare] = ties.loop[node], ties.own_pair
+    for i in range(chain.n_blocks[0] + 1):
+        block = int(chain.slots[i])
+        value = logit_beta(stream, cells.a + links[block], cells.b + partners[block] - links[block])
+        set_log_odds(chain, family, spare, block, value - (effect if partners[block] > 0 else 0.0))
+
+
+@borrowing
+def close_block(chain: Chain, block: int) -> None:
+    """Make an emptied block the next to open."""
+    chain.n_blocks[0] -= 1
+    for i in range(chain.n_blocks[0]):
+        if chain.slots[i] == block:
+            chain.slots[i] = chain.slots[chain.n_blocks[0]]
+    chain.slots[chain.n_blocks[0]] = block
