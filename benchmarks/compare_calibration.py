@@ -128,7 +128,7 @@ def _classify(evidence: FeatureEvidence, fresh: Simulation) -> tuple[np.ndarray,
     for name, draws in simulation.features.items():
         density = fit_density(evidence.axes, draws, simulation.streams[name])
         logs.append([each.log_evidence for each in density.estimate(values, values)])
-        near = density.estimate(values, values, kernel_only=True)
+        near = density.nearness(values, values)
         nearness.append([each.log_evidence for each in near])
         p_values.append([density.p_value(single, single) for single in singles])
     none_fits = np.max(p_values, axis=0) < FIT_LEVEL

@@ -9,6 +9,7 @@ kernel for every model, so it says which is nearest, and says it steadily.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -21,6 +22,8 @@ _WRONG_FOR_EACH_FEATURE = 0.01
 _MOST_WRONG = 0.1
 _KERNEL_DF = 4
 _KERNEL_SCALE = 0.5
+# On its own, the narrower kernel can rest on the one or two draws that happen to be nearest.
+_NEARNESS_SCALE = 1.0
 # No component is narrower than this, in pooled spreads, so a constant has a finite density.
 _NARROWEST = 0.01
 # With this many draws in a cell, counting them beats any smoothing.
@@ -50,42 +53,34 @@ class Density:
     mixtures: Mixtures
     unseen_log_densities: np.ndarray
 
-    def estimate(self, low: Columns, high: Columns, *, kernel_only: bool = False) -> list[Estimate]:
-        """The log density of each observation: for each feature, a value or a range.
-
-        With `kernel_only`, the mixture is left out, and the density says only how near it is.
-        """
+    def estimate(self, low: Columns, high: Columns) -> list[Estimate]:
+        """The log density of each observation: for each feature, a value or a range."""
         points, (start, stop) = _place(self.axes, self.draws), _cells(self.axes, low, high)
-        is_range = np.column_stack([low[axis.feature] < high[axis.feature] for axis in self.axes])
-        seen = np.ones((len(self.mixtures.unseen), len(points)))
-        np.put_along_axis(seen, self.mixtures.unseen, 0, axis=1)
-        shares = seen / seen.sum(axis=1, keepdims=True)
+        nearness = _nearness(points, start, stop, _KERNEL_SCALE)
+        wrong = self._kernel_term(nearness, stop - start, _KERNEL_SCALE)
 
-        nearness = _nearness(points, start, stop)
-        fitted = self.mixtures.mass(*_cells(self.own_axes, low, high))
+        trusted = 1 - share_wrong(len(self.axes))
+        right = trusted * self.mixtures.mass(*_cells(self.own_axes, low, high))
         inside = nearness == 1
         is_crowded = (stop > start).all(axis=1) & (inside.sum(axis=1) >= _ENOUGH_TO_COUNT)
-        counted = is_crowded | is_range.all(axis=1)
-        fitted[..., counted] = (shares @ inside[counted].T)[:, None]
+        counted = is_crowded | self._is_range(low, high).all(axis=1)
+        right[..., counted] = trusted * (self._halves @ inside[counted].T)[:, None]
 
-        share = share_wrong(len(self.axes))
-        kernel_mass = share * nearness.mean(axis=1) * _kernel_height(stop - start) + _TINY
-        # The halves differ as their draws do, about the value from all the draws.
-        swings = np.log(shares @ nearness.T + _TINY)
-        wrong = (kernel_mass * np.exp(swings - swings.mean(axis=0)))[:, None]
-        trusted = 0 if kernel_only else 1 - share
-        right = trusted * fitted
-        logs = np.log(right + wrong)
+        logs = np.log(right + wrong[:, None])
         # In the tails, a mean of fitted densities would follow whichever fit came out widest.
         means = logs.mean(axis=(0, 1))
-        means[counted] = np.log(trusted * inside.mean(axis=1) + kernel_mass)[counted]
-        # An estimate from half of the draws strays from the whole's as that does from the truth.
-        errors = logs.mean(axis=1).std(axis=0, ddof=1)
-        means += ~is_range @ np.array([axis.log_unit() for axis in self.axes])
+        means[counted] = np.log(trusted * inside.mean(axis=1) + wrong.mean(axis=0))[counted]
         is_beyond = ((start > points.max(axis=0)) | (stop < points.min(axis=0))).any(axis=1)
-        is_outside = is_beyond | ((wrong > right).mean(axis=(0, 1)) > 0.5)
-        kinds = np.where(is_outside, "outside", "estimate")
-        return list(map(Estimate, means.tolist(), errors.tolist(), kinds.tolist()))
+        is_outside = is_beyond | ((wrong[:, None] > right).mean(axis=(0, 1)) > 0.5)
+        return _estimates(means + self._log_unit(low, high), logs.mean(axis=1), is_outside)
+
+    def nearness(self, low: Columns, high: Columns) -> list[Estimate]:
+        """The second term alone, with a wider kernel: how near the model comes, and no more."""
+        start, stop = _cells(self.axes, low, high)
+        nearness = _nearness(_place(self.axes, self.draws), start, stop, _NEARNESS_SCALE)
+        logs = np.log(self._kernel_term(nearness, stop - start, _NEARNESS_SCALE))
+        means = logs.mean(axis=0) + self._log_unit(low, high)
+        return _estimates(means, logs, np.full(len(means), True))
 
     def p_value(self, low: Columns, high: Columns) -> float:
         """The share of the model's own graphs that are as unusual as one observation.
@@ -99,6 +94,25 @@ class Density:
         observed = self.mixtures.log_density(within).max(axis=1, keepdims=True)
         n_draws = len(self.draws[self.axes[0].feature])
         return float((1 + n_draws * (self.unseen_log_densities <= observed).mean()) / (1 + n_draws))
+
+    @cached_property
+    def _halves(self) -> np.ndarray:
+        """(half, draw): the weights that average over the draws that each mixture saw."""
+        seen = np.ones((len(self.mixtures.unseen), len(self.draws[self.axes[0].feature])))
+        np.put_along_axis(seen, self.mixtures.unseen, 0, axis=1)
+        return seen / seen.sum(axis=1, keepdims=True)
+
+    def _kernel_term(self, nearness: np.ndarray, widths: np.ndarray, scale: float) -> np.ndarray:
+        """(half, observation): the value from all the draws, varied as each half's is."""
+        mass = share_wrong(len(self.axes)) * nearness.mean(axis=1) * _kernel_height(widths, scale)
+        swings = np.log(self._halves @ nearness.T + _TINY)
+        return (mass + _TINY) * np.exp(swings - swings.mean(axis=0))
+
+    def _is_range(self, low: Columns, high: Columns) -> np.ndarray:
+        return np.column_stack([low[axis.feature] < high[axis.feature] for axis in self.axes])
+
+    def _log_unit(self, low: Columns, high: Columns) -> np.ndarray:
+        return ~self._is_range(low, high) @ np.array([axis.log_unit() for axis in self.axes])
 
 
 def fit_density(axes: Sequence[Axis], draws: Columns, seed: int) -> Density:
@@ -124,6 +138,12 @@ def share_wrong(n_features: int) -> float:
     return min(_WRONG_FOR_EACH_FEATURE * n_features, _MOST_WRONG)
 
 
+def _estimates(means: np.ndarray, by_half: np.ndarray, is_outside: np.ndarray) -> list[Estimate]:
+    # An estimate from half of the draws strays from the whole's as that does from the truth.
+    errors, kinds = by_half.std(axis=0, ddof=1), np.where(is_outside, "outside", "estimate")
+    return list(map(Estimate, means.tolist(), errors.tolist(), kinds.tolist()))
+
+
 def _place(axes: Sequence[Axis], values: Columns) -> np.ndarray:
     return np.column_stack([axis.place(values[axis.feature]) for axis in axes])
 
@@ -133,16 +153,16 @@ def _cells(axes: Sequence[Axis], low: Columns, high: Columns) -> tuple[np.ndarra
     return np.column_stack(starts), np.column_stack(stops)
 
 
-def _kernel_height(widths: np.ndarray) -> np.ndarray:
+def _kernel_height(widths: np.ndarray, scale: float) -> np.ndarray:
     """What turns `_nearness` into a mass for each box: exact for points, and on one axis."""
     n_axes = widths.shape[1]
     log_peak = math.lgamma((_KERNEL_DF + n_axes) / 2) - math.lgamma(_KERNEL_DF / 2)
-    height = math.exp(log_peak / n_axes) / (_KERNEL_SCALE * math.sqrt(_KERNEL_DF * math.pi))
+    height = math.exp(log_peak / n_axes) / (scale * math.sqrt(_KERNEL_DF * math.pi))
     return np.where(widths > 0, height * widths / (1 + height * widths), height).prod(axis=1)
 
 
 @kernel
-def _nearness(points: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+def _nearness(points: np.ndarray, low: np.ndarray, high: np.ndarray, scale: float) -> np.ndarray:
     """The Student-t kernel of the gap from each box to each point: 1 inside. O(boxes × points)."""
     n_axes = points.shape[1]
     nearness = np.empty((len(low), len(points)))
@@ -152,6 +172,6 @@ def _nearness(points: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarr
             for axis in range(n_axes):
                 value = points[point, axis]
                 distance += max(low[box, axis] - value, value - high[box, axis], 0.0) ** 2
-            root = 1 / math.sqrt(1 + distance / (_KERNEL_DF * _KERNEL_SCALE**2))
+            root = 1 / math.sqrt(1 + distance / (_KERNEL_DF * scale**2))
             nearness[box, point] = root ** (_KERNEL_DF + n_axes)
     return nearness

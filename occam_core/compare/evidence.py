@@ -49,7 +49,7 @@ class ExpectedLosses:
 class ModelEvidence:
     """One model: on all the features at once, on each alone, and under each loss.
 
-    `density` is the whole joint density, and `nearness` its second term alone.
+    `density` is the whole joint density, and `nearness` how near the model comes.
     """
 
     density: Estimate
@@ -122,10 +122,7 @@ def weigh(
         used = slice(None if on == joint else _ENOUGH_FOR_ONE_FEATURE)
         draws = {feature: values[used] for feature, values in simulation.features[name].items()}
         density = fit_density(on, draws, simulation.streams[name])
-        (whole,), (near,) = (
-            density.estimate(low, high),
-            density.estimate(low, high, kernel_only=True),
-        )
+        (whole,), (near,) = density.estimate(low, high), density.nearness(low, high)
         return whole, near, density.p_value(low, high)
 
     models = _unchanged(simulation, earlier)

@@ -24,6 +24,7 @@ _LONG = 3
 _STEADY_FOR_EACH_FEATURE = 0.04
 _STEADY = 0.15
 _BULK = 0.1
+_ENOUGH_IN_THE_BULK = 8000
 # Odds that are still in doubt with an error as small as this are a tie.
 _A_TIE = 0.1
 
@@ -136,8 +137,12 @@ def _in_doubt(evidence: FeatureEvidence) -> list[str]:
     """
     n_axes, models = len(evidence.axes), evidence.models
     steady = min(_STEADY_FOR_EACH_FEATURE * n_axes, _STEADY)
-    # In the bulk of several features, the error comes from where EM starts: draws do not lower it.
-    improvable = [name for name in models if n_axes <= 2 or models[name].p_value < _BULK]
+    # In the bulk of several features, the error soon comes from where EM starts, not from draws.
+    improvable = [
+        name
+        for name, draws in evidence.simulation.draws.items()
+        if n_axes <= 2 or models[name].p_value < _BULK or draws < _ENOUGH_IN_THE_BULK
+    ]
     doubted = {name for name in improvable if evidence.joint(name).error > steady}
     highest = max(model.p_value for model in models.values())
     if FIT_LEVEL / 2 < highest < FIT_LEVEL * 2:
