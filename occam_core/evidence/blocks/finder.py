@@ -34,6 +34,7 @@ _SCORING_SECONDS = 0.04
 _SMALL = 200
 # One family's sum may take half a millisecond a node, within these limits.
 _SECONDS_A_NODE, _LEAST_SECONDS, _MOST_SECONDS = 5e-4, 0.03, 4.0
+_SECONDS_IF_IT_MATTERS = 0.2
 _FEWEST_SWEEPS, _MOST_SWEEPS = 600, 10_000
 _PRIOR_DRAWS = 64
 _PURPOSE = 0xC41B
@@ -125,13 +126,8 @@ class BlockFinder:
                 draw_partition(self._graph, self._n_blocks, random) for _ in range(_PRIOR_DRAWS)
             ]
             return average_over_prior(found, draws, score)
-        is_near = any(abs(rival - found.bound) < found.headroom for rival in rivals)
-        matters = is_near and not self._is_quiet(family, found.n_blocks)
-        seconds = min(max(_SECONDS_A_NODE * n_nodes, _LEAST_SECONDS), _MOST_SECONDS)
-        sweeps = seconds / sweep_seconds(self._ties, CODES[family], max(found.n_blocks, 2))
-        if n_nodes <= _SMALL and matters:
-            sweeps = max(sweeps, _FEWEST_SWEEPS)
-        if sweeps < _FEWEST_SWEEPS or not (matters or n_nodes <= _SMALL):
+        sweeps = self._sweeps(found, rivals)
+        if sweeps < _FEWEST_SWEEPS:
             return found
         target = make_target(self._problem, family, count_prior(self._graph, self._n_blocks))
         stream = open_stream(self._problem.seed, target.family, _PURPOSE)
@@ -139,8 +135,20 @@ class BlockFinder:
         near = [c for c in self._found[family] if bounds.get(c.n_blocks, lowest) >= lowest]
         starts = self._candidates.starts(family, found.labels, near, stream)
         explorers = [Explorer(self._ties, target, start, stream, progress) for start in starts]
-        sweeps = min(round(sweeps), _MOST_SWEEPS)
         return sum_labellings(found, explorers, score, sweeps, rivals, self._ties.n_sides)
+
+    def _sweeps(self, found: InferredBlocks, rivals: list[float]) -> int:
+        """How many sweeps a sum may take."""
+        n_nodes = self._graph.n_nodes
+        is_near = any(abs(rival - found.bound) < found.headroom for rival in rivals)
+        matters = is_near and not self._is_quiet(found.family, found.n_blocks)
+        if n_nodes > _SMALL and not matters:
+            return 0
+        each = sweep_seconds(self._ties, CODES[found.family], max(found.n_blocks, 2))
+        seconds = min(max(_SECONDS_A_NODE * n_nodes, _LEAST_SECONDS), _MOST_SECONDS)
+        sweeps = min(round(seconds / each), _MOST_SWEEPS)
+        is_bearable = _FEWEST_SWEEPS * each < _SECONDS_IF_IT_MATTERS
+        return max(sweeps, _FEWEST_SWEEPS) if matters and is_bearable else sweeps
 
     def _score_leaders(
         self, family: str, candidates: list[Candidate], progress: OnProgress

@@ -9,12 +9,12 @@ from occam_core.evidence.blocks.ties import Ties, degrees_and_chances
 from occam_core.features.measure import measure
 from occam_core.graph import Graph
 
-# Without structure, the sum is the single block and a few strays: 1 to 3 nats above the bound.
+# Without structure, the sum is the single block and a few strays, a few nats above the bound.
 QUIET_HEADROOM = 5.0
 
 
 def headroom(n_nodes: int, n_blocks: int) -> float:
-    """A quarter of the entropy of labels drawn at random, which is over twice any gap measured."""
+    """A rule of thumb, not a bound: a quarter of the entropy of labels drawn at random."""
     return QUIET_HEADROOM + 0.25 * n_nodes * math.log(max(n_blocks, 2))
 
 

@@ -90,10 +90,12 @@ def _combine(
     by_count = bounds | {k: visited[k] for k in summed}
     elsewhere = [value for k, value in bounds.items() if k not in summed]
     total = max(float(log_sum(np.array([region, *elsewhere]))), found.bound)
+    # What comes from elsewhere rests on bounds and short trials, and is uncertain too.
+    error = math.hypot(ordinate.error, min(total - region, 1.0)) if has_met else 0.0
     return replace(
         found,
         log_evidence=total,
-        error=math.hypot(ordinate.error if has_met else 0.0, fit.error),
+        error=math.hypot(error, fit.error),
         kind="estimate" if has_met else "lower_bound",
         headroom=0.0 if has_met else min(max(joint + ordinate.high - total, 0.0), found.headroom),
         by_count=tuple(sorted(by_count.items())),

@@ -2,8 +2,8 @@
 
 The distribution is P(partition | graph) · exp(−pull · distance). The distance adds up the pairs of
 nodes that one partition puts together and the other apart, each weighing 1 / √(n n′) for the sizes
-of the two nodes' reference blocks. So it ignores the names of blocks, is 0 only at the reference,
-and rises by a few units when one node strays, whatever the size of its block.
+of the two nodes' reference blocks, or three times that if wrongly together. So it ignores the names
+of blocks, is 0 only at the reference, and rises by a few units when one node strays.
 """
 
 import math
