@@ -67,7 +67,7 @@ def probability_figure(chances: BlockProbabilities) -> go.Figure:
 
 
 def block_count_figure(model: ModelScore) -> go.Figure:
-    """The evidence for each number of blocks that was tried, as a factor below the best."""
+    """The evidence for each number of blocks that was tried, beside the best. Bounds are hollow."""
     counts, values = np.array(model.evidence_by_blocks).T
     factors = values - values.max()
     axis = FactorAxis.holding(factors)
@@ -78,7 +78,8 @@ def block_count_figure(model: ModelScore) -> go.Figure:
     ]
     trace = {"type": "scatter", "mode": "lines+markers", "x": counts, "y": axis.position(factors)}
     trace |= {"hoverinfo": "text", "hovertext": hover, "line": {"color": ORANGE}}
-    trace["marker"] = {"size": np.where(factors == 0, 14, 7)}
+    symbols = ["circle" if count in model.summed_counts else "circle-open" for count in counts]
+    trace["marker"] = {"size": np.where(factors == 0, 14, 9), "symbol": symbols}
     step = {"dtick": 1} if np.ptp(counts) < 14 else {}
     return figure(
         [trace],

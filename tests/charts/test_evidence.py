@@ -1,11 +1,12 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from occam_core import example_network, score_models
 from occam_core.charts.evidence import factor_figure, razor_figure
-from occam_core.charts.evidence_blocks import probability_figure
+from occam_core.charts.evidence_blocks import block_count_figure, probability_figure
 from occam_core.evidence.posterior import block_probabilities
 from occam_core.results import format_factor
 
@@ -53,3 +54,11 @@ def test_two_mode_block_probabilities_have_one_side_on_each_axis():
     )
     # 89 ties among 18 × 14 pairs: the central 95% of Beta(90, 164).
     assert "30 to 41%" in figure.layout.annotations[0].text
+
+
+def test_numbers_of_blocks_that_have_only_a_bound_are_hollow(scores):
+    by_blocks = ((2, -9.0), (3, -4.0), (4, -6.0))
+    model = replace(scores.models[0], evidence_by_blocks=by_blocks, summed_counts=(3, 4))
+    (curve,) = block_count_figure(model).data
+    assert curve.marker.symbol == ("circle-open", "circle", "circle")
+    assert curve.y[0] < curve.y[2] < curve.y[1] == 0

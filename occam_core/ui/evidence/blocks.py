@@ -67,13 +67,10 @@ def _show_matrix(graph: Graph, model: ModelScore, key: Hashable, *, smoothed: bo
 def _show_inferred(graph: Graph, scores: Scores, model: ModelScore) -> None:
     if len(model.evidence_by_blocks) > 1:
         st.markdown("**How many blocks?**")
-        caveat = (
-            "Each point is a lower bound, so near neighbours cannot be told apart."
-            if model.kind == "lower_bound"
-            else "Points near the best are estimates; those that sampling rarely visited are lower "
-            "bounds."
+        note(
+            "The evidence for each number of blocks that the search reached. A filled point is an "
+            "estimate. A hollow one is a lower bound, so it may belong higher."
         )
-        note(f"The evidence for each number of blocks that the search reached. {caveat}")
         show_chart(block_count_figure(model), "number-of-blocks")
     if scores.groupings:
         st.markdown("**Do they match your groupings?**")
