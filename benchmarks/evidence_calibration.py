@@ -89,8 +89,8 @@ def seeds() -> Table:
     return Table("Seeds", ["Family", "Graph", "Blocks", "Stated error", "Spread"], rows)
 
 
-def alarms(count: int = 200) -> Table:
-    """How often a graph with no structure is said to have some, with every family scored."""
+def alarms(count: int = 500) -> Table:
+    """How often a meaningless group is taken for structure. Blocks are not inferred here."""
     makers: dict[str, Callable[[np.random.Generator], Graph]] = {
         "40 nodes, p = 0.15": partial(_random_graph, 40, 0.15),
         "90 nodes, p = 0.1": partial(_random_graph, 90, 0.1),
@@ -100,7 +100,9 @@ def alarms(count: int = 200) -> Table:
     rows = []
     for name, make in makers.items():
         found = [
-            score_models(make(np.random.default_rng(seed)), ["group"], seed=seed, shuffles=0)
+            score_models(
+                make(np.random.default_rng(seed)), ["group"], infer_blocks=False, shuffles=0
+            )
             for seed in range(count)
         ]
         tallies = [
