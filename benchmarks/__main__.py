@@ -24,6 +24,7 @@ SUITES = {
     "blocks": "finding blocks, beside graph-tool where it is installed",
     "verdict_checks": "the Evidence page's pictures and checks",
     "compare": "a default feature comparison",
+    "waits": "what a person waits for, in a browser, in Python and at the command line",
 }
 
 

@@ -48,6 +48,19 @@ def format_probability(probability: float) -> str:
     return f"{probability:.1%}"
 
 
+def format_wait(seconds: float) -> str:
+    """A rough duration: "about 40 seconds", "about 3 hours"."""
+    units = [("days", 86_400), ("hours", 3600), ("minutes", 60)]
+    unit, length = next((each for each in units if seconds >= 2 * each[1]), ("seconds", 1))
+    return f"about {float(f'{seconds / length:.1g}'):,.0f} {unit}"
+
+
+def join_words(words: Iterable[str], conjunction: str = "and") -> str:
+    """Words as a list in a sentence: a, b and c."""
+    *others, last = words
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
 def format_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Aligned text: the first column to the left, the others to the right."""
     lines = [list(header), *([str(cell) for cell in row] for row in rows)]

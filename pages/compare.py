@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from occam_core.compare.budget import format_wait
 from occam_core.io.convert import as_graph
 from occam_core.report.compare import CompareQuestion
+from occam_core.results import format_wait
 from occam_core.ui import state
 from occam_core.ui.compare import checks, controls, decision, preferences, prompts
 from occam_core.ui.compare.typed import ask_typed

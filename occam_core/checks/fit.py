@@ -7,7 +7,6 @@ from typing import Any, Literal
 import numpy as np
 
 from occam_core.batch import Batch
-from occam_core.compare.verdict import join_words
 from occam_core.errors import whole_number
 from occam_core.evidence.posterior import posterior_graphs
 from occam_core.evidence.result import INFERRED, ModelScore, Scores
@@ -16,7 +15,7 @@ from occam_core.features.measure import measure
 from occam_core.graph import Graph
 from occam_core.io.convert import GraphLike, as_graph
 from occam_core.progress import OnProgress, Progress, ignore
-from occam_core.results import format_table, plain
+from occam_core.results import format_table, join_words, plain
 from occam_core.workers import map_in_order
 
 Outcome = Literal["reproduced", "near", "missed"]

@@ -6,7 +6,6 @@ from typing import Any
 
 from occam_core.checks import variations
 from occam_core.checks.variations import Ranking, Rescorer
-from occam_core.compare.verdict import join_words
 from occam_core.errors import InputError
 from occam_core.evidence.counts import total_counts
 from occam_core.evidence.explain import explanations
@@ -15,7 +14,7 @@ from occam_core.graph import Graph
 from occam_core.io.convert import GraphLike, as_graph
 from occam_core.io.simplify import threshold_graph
 from occam_core.progress import OnProgress, Progress, ignore
-from occam_core.results import format_factor, format_table, plain
+from occam_core.results import format_factor, format_table, join_words, plain
 
 MEAN, STRENGTH, THRESHOLD = "prior's mean", "prior's strength", "weight threshold"
 

@@ -10,8 +10,8 @@ import numpy as np
 from occam_core.compare.comparison import Comparison
 from occam_core.compare.decision import ModelScore
 from occam_core.compare.losses import LOSSES
-from occam_core.compare.verdict import feature_words, join_words
-from occam_core.results import format_factor, format_probability, format_table, plain
+from occam_core.compare.verdict import feature_words
+from occam_core.results import format_factor, format_probability, format_table, join_words, plain
 
 _AS_CHOSEN = "Your weights"
 

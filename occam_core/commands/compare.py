@@ -6,13 +6,13 @@ import sys
 from occam_core.commands import output
 from occam_core.commands.model_option import MODEL_HELP, parse_models
 from occam_core.commands.network import add_network_arguments, load_network
-from occam_core.compare.budget import format_wait
 from occam_core.compare.comparison import Comparison
 from occam_core.compare.losses import LOSSES
 from occam_core.elicit.candidates import Candidate
 from occam_core.models.table import DEFAULT_MODELS, MODELS
 from occam_core.progress import OnProgress
 from occam_core.report.compare import GRAPHON, CompareQuestion
+from occam_core.results import format_wait
 
 _WORTH_SAYING = 10  # seconds
 

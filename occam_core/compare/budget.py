@@ -56,10 +56,3 @@ def plan_budget(
     return Budget(
         draws, whole_number(max_draws, "max_draws", draws, MOST_DRAWS), draws * sum(costs)
     )
-
-
-def format_wait(seconds: float) -> str:
-    """A rough duration: "about 40 seconds", "about 3 hours"."""
-    units = [("days", 86_400), ("hours", 3600), ("minutes", 60)]
-    unit, length = next((each for each in units if seconds >= 2 * each[1]), ("seconds", 1))
-    return f"about {float(f'{seconds / length:.1g}'):,.0f} {unit}"

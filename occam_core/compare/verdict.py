@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from occam_core.compare.decision import ModelScore, Pair
 from occam_core.compare.evidence import FeatureEvidence
 from occam_core.features.table import FEATURES
-from occam_core.results import format_factor
+from occam_core.results import format_factor, join_words
 
 ABOUT_FEATURES_ONLY = (
     "Feature Bayes factors are about the chosen features only. They are not the whole-graph Bayes "
@@ -117,12 +117,6 @@ def with_error(log_factor: float, error: float = 0.0) -> str:
 def relative_error(error: float) -> str:
     """The standard error of a log, as what it does to the factor."""
     return f"± {max(error, 0.01):.0%}" if error < 0.3 else f"×/÷ {format_factor(error)}"
-
-
-def join_words(words: Iterable[str]) -> str:
-    """A list in prose: a, b and c."""
-    *others, last = words
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def feature_words(features: Iterable[str]) -> str:

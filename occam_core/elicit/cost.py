@@ -8,6 +8,7 @@ from occam_core.errors import InputError
 from occam_core.models.batching import seconds_per_graph
 from occam_core.models.model import Model
 from occam_core.models.size import Nodes, Size
+from occam_core.results import format_wait
 from occam_core.workers import N_CORES
 
 _WORTH_SAYING = 10  # seconds
@@ -38,11 +39,3 @@ def _typical_share(model: Model, size: Size) -> float:
 def wait_worth_saying(seconds: float) -> str:
     """For a button's label: " (about 2 minutes)", or nothing if the wait is short."""
     return f" ({format_wait(seconds)})" if seconds > _WORTH_SAYING else ""
-
-
-def format_wait(seconds: float) -> str:
-    """A rough duration in words."""
-    for unit, length in [("days", 86_400), ("hours", 3600), ("minutes", 60)]:
-        if seconds >= 1.5 * length:
-            return f"about {float(f'{round(seconds / length):.2g}'):,.0f} {unit}"
-    return f"about {max(5 * round(seconds / 5), 5)} seconds"

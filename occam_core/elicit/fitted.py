@@ -14,7 +14,7 @@ from occam_core.models.model import Model
 from occam_core.models.size import Nodes, Size
 from occam_core.models.table import model_to_dict
 from occam_core.predictive.draws import Draws
-from occam_core.results import format_table, plain
+from occam_core.results import format_table, join_words, plain
 
 # With the check's own error, this keeps a feasible fit within 0.03 of the mass requested.
 TOLERANCE = 0.02
@@ -92,8 +92,8 @@ class PriorFit:
             )
         named = [[feature_phrase(feature) for feature in group] for group in self.conflicts]
         alone = [group[0] for group in named if len(group) == 1]
-        joint = [f"{group[0]} with {in_a_row(group[1:])}" for group in named if len(group) > 1]
-        causes = [f"cannot reach your range of {in_a_row(alone, 'or')}"] if alone else []
+        joint = [f"{group[0]} with {join_words(group[1:])}" for group in named if len(group) > 1]
+        causes = [f"cannot reach your range of {join_words(alone, 'or')}"] if alone else []
         causes += [f"cannot combine your {', or '.join(joint)}"] if joint else []
         cause = ", and ".join(causes) or "cannot meet all the ranges"
         return f"{self.name} {cause}. At its nearest, {'; '.join(map(self._gap, self.missed))}."
@@ -146,7 +146,7 @@ def caveats(fits: Iterable[PriorFit]) -> list[str]:
     if len(able) < 2:
         return []
     return [
-        f"{in_a_row(able)} were fitted to the same ranges, so their range Bayes factors are near 1 "
+        f"{join_words(able)} were fitted to the same ranges, so their range Bayes factors are near 1 "
         "by construction. What differs is how far each had to narrow."
     ]
 
@@ -164,12 +164,6 @@ def prior_in_words(model: Model, n_nodes: Nodes) -> str:
 def reaches(mass: float, item: Range) -> bool:
     """Whether `mass` is as much as the range asks for, within the tolerance."""
     return mass >= item.mass - min(TOLERANCE, item.mass / 4)
-
-
-def in_a_row(words: Iterable[str], conjunction: str = "and") -> str:
-    """Words as a list in a sentence: a, b and c."""
-    *others, last = words
-    return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 def _short(value: float) -> str:
@@ -202,11 +196,11 @@ class PriorFits:
         able = [fit.model.glossed(name) for name, fit in self.fits.items() if fit.feasible]
         unable = [name for name, fit in self.fits.items() if not fit.feasible]
         if able:
-            rest = f"; {in_a_row(unable)} cannot" if unable else ""
-            return f"{in_a_row(able)} can meet your ranges{rest}."
+            rest = f"; {join_words(unable)} cannot" if unable else ""
+            return f"{join_words(able)} can meet your ranges{rest}."
         others = [fit.model.glossed(name) for name, fit in self.alternatives.items()]
         if others:
-            return f"{in_a_row(unable)} cannot meet your ranges, but {in_a_row(others)} can."
+            return f"{join_words(unable)} cannot meet your ranges, but {join_words(others)} can."
         return "No family can meet your ranges. Widen one, or ask to be less sure of it."
 
     def to_dict(self) -> dict[str, Any]:

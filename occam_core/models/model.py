@@ -76,7 +76,7 @@ class Model:
     def glossed(self, name: str) -> str:
         """`name` with the gist of this model, for a verdict: "BA (hubs)"."""
         gist = self.explanation.partition(":")[0].lower()
-        return name if gist == name.lower() else f"{name} ({gist})"
+        return name if gist in name.lower() else f"{name} ({gist})"
 
     def replace(self, **changes: Any) -> Self:
         """A copy with these parameters changed."""

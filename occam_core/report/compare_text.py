@@ -11,12 +11,12 @@ from occam_core.compare.density import share_wrong
 from occam_core.compare.evidence import FIT_LEVEL
 from occam_core.compare.losses import LOSSES
 from occam_core.compare.simulation import Simulation
-from occam_core.compare.verdict import feature_words, join_words, with_error
+from occam_core.compare.verdict import feature_words, with_error
 from occam_core.models.concordance import Concordance
 from occam_core.models.prior import Prior
 from occam_core.models.size import Size
 from occam_core.report.compare_tables import observed_text
-from occam_core.results import format_probability
+from occam_core.results import format_probability, join_words
 
 
 def methods_paragraph(

@@ -4,12 +4,11 @@ from importlib.metadata import version
 
 from occam_core.checks.fit import FitCheck
 from occam_core.checks.robustness import Robustness
-from occam_core.compare.verdict import join_words
 from occam_core.evidence.result import INFERRED, ModelScore, Scores, format_log_evidence
 from occam_core.evidence.table import FAMILIES
 from occam_core.evidence.verdict import SCALE, SLIGHT
 from occam_core.graph import Graph
-from occam_core.results import format_factor
+from occam_core.results import format_factor, join_words
 
 SCALE_SENTENCE = (
     f"A Bayes factor under {SCALE[0][0]} is {SLIGHT} evidence; "

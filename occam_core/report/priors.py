@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from occam_core.compare.observation import default_features
 from occam_core.elicit.candidates import Candidate
 from occam_core.elicit.fit import fit_priors
-from occam_core.elicit.fitted import PriorFit, PriorFits, in_a_row
+from occam_core.elicit.fitted import PriorFit, PriorFits
 from occam_core.elicit.network import ranges_around
 from occam_core.elicit.previews import DrawStore
 from occam_core.elicit.ranges import Range
@@ -25,6 +25,7 @@ from occam_core.models.size import Nodes, Size
 from occam_core.models.table import DEFAULT_MODELS, MODELS
 from occam_core.predictive.simulate import DEFAULT_FEATURES
 from occam_core.progress import OnProgress, ignore
+from occam_core.results import join_words
 
 if TYPE_CHECKING:
     from occam_core.io.network import Network
@@ -198,7 +199,7 @@ class PriorsQuestion:
         digest = network.graph.digest if network else ""
         if network and (twice := [c.name for c in self.candidates if c.fitted_to == digest]):
             notes.append(
-                f"Fitted to the values of {network.name}: {in_a_row(twice)}. Comparing such a "
+                f"Fitted to the values of {network.name}: {join_words(twice)}. Comparing such a "
                 "prior on that same network uses the data twice."
             )
         stated = [
@@ -206,7 +207,7 @@ class PriorsQuestion:
         ]
         if stale := [f"{r.label} for {Size.of(r.n_nodes)}" for r in stated if r.n_nodes]:
             notes.append(
-                f"Features depend on size, and you stated {in_a_row(stale)}. Check that this still "
+                f"Features depend on size, and you stated {join_words(stale)}. Check that this still "
                 f"holds for {Size.of(self.n_nodes)}."
             )
         return tuple(notes)

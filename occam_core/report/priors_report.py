@@ -14,7 +14,6 @@ from occam_core.elicit.fitted import (
     PriorFit,
     PriorFits,
     caveats,
-    in_a_row,
     prior_in_words,
 )
 from occam_core.elicit.sliders import loosened
@@ -26,6 +25,7 @@ from occam_core.models.table import MODELS
 from occam_core.report import references
 from occam_core.report.document import Report
 from occam_core.report.priors_tables import factor_table, fit_table, probability_table
+from occam_core.results import join_words
 
 if TYPE_CHECKING:
     from occam_core.io.network import Network
@@ -144,14 +144,14 @@ def _described(result: RangeEvidence, name: str) -> str:
 
 
 def _methods(asked: PriorsQuestion, result: RangeEvidence, fits: list[PriorFit]) -> str:
-    priors = in_a_row(f"{name} ({_described(result, name)})" for name in result.draws)
+    priors = join_words(f"{name} ({_described(result, name)})" for name in result.draws)
     sentences = [
         f"We examined priors over networks of {Size.of(asked.n_nodes)} with Occam: {priors}. A "
         "parameter given as an interval was uniform on it, and independent of the others.",
         f"From each prior we drew {asked.draws:,} networks (seed {asked.seed}).",
     ]
     if asked.ranges:
-        stated = in_a_row(f"{item} with probability {item.mass:g}" for item in asked.ranges)
+        stated = join_words(f"{item} with probability {item.mass:g}" for item in asked.ranges)
         sentences += [
             f"We expected such networks to have {stated}.",
             "The probability of a range was the share of draws inside it, with an exact 95% "
@@ -170,12 +170,12 @@ def _methods(asked: PriorsQuestion, result: RangeEvidence, fits: list[PriorFit])
         able = [fit.name for fit in fits if fit.feasible]
         unable = [fit.name for fit in fits if not fit.feasible]
         sentences.append(
-            f"For {in_a_row(fit.name for fit in fits)} we sought the intervals of greatest entropy "
+            f"For {join_words(fit.name for fit in fits)} we sought the intervals of greatest entropy "
             "that gave each range its probability, by differential evolution (Storn and Price, "
             f"1997) on reweighted draws, and checked them on {CHECK_DRAWS:,} fresh draws."
         )
         if able:
-            sentences.append(f"{in_a_row(able)} met every range, to within {TOLERANCE:g}.")
+            sentences.append(f"{join_words(able)} met every range, to within {TOLERANCE:g}.")
         if unable:
-            sentences.append(f"{in_a_row(unable)} could not meet them all; we give the nearest.")
+            sentences.append(f"{join_words(unable)} could not meet them all; we give the nearest.")
     return " ".join(sentences)

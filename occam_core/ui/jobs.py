@@ -2,7 +2,6 @@
 
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from concurrent.futures import CancelledError, Future, wait
 from dataclasses import dataclass, replace
@@ -80,24 +79,28 @@ def run_job(slot: str, key: Hashable, work: Callable[[OnProgress], Value]) -> Ou
     `work` runs on another thread, so it must not call Streamlit or `ui.state`.
     """
     jobs = _jobs()
-    results = state.cache("results").setdefault(slot, OrderedDict())
-    if slot in jobs and jobs[slot].key != key:
-        jobs.pop(slot).cancel()
-    if key not in results:
-        if slot not in jobs:
-            jobs[slot] = _Job(key, work)
-            wait([jobs[slot].future], _PATIENCE)
-            wait([jobs[slot].future], 2 * _PATIENCE if jobs[slot].latest.partial is None else 0)
-        job = jobs[slot]
+    results = state.cache("results").setdefault(slot, {})
+    # A run of the page that a newer one has replaced may still be here, so read each entry once.
+    job, value = jobs.get(slot), results.pop(key, None)
+    if job and job.key != key:
+        job.cancel()
+        job = None
+    if value is None:
+        if job is None:
+            job = jobs[slot] = _Job(key, work)
+            wait([job.future], _PATIENCE)
+            wait([job.future], 2 * _PATIENCE if job.latest.partial is None else 0)
         if not job.future.done() or job.future.exception():
             return _show_unfinished(slot, job)
-        results[key] = jobs.pop(slot).future.result()
-    results.move_to_end(key)
-    if len(results) > _REMEMBERED:
-        results.popitem(last=False)
+        value = job.future.result()
+    elif job is None:
+        jobs.pop(slot, None)
+    results[key] = value
+    for old in list(results)[:-_REMEMBERED]:
+        results.pop(old, None)
     # Always one element here, so that the charts below keep their place and are not rebuilt.
     st.container(key=f"occam-idle-{slot}")
-    return Outcome(results[key], done=True)
+    return Outcome(value, done=True)
 
 
 def _show_unfinished(slot: str, job: _Job[Value]) -> Outcome[Value]:
@@ -113,7 +116,7 @@ def _show_unfinished(slot: str, job: _Job[Value]) -> Outcome[Value]:
         with st.container(horizontal=True, vertical_alignment="center"):
             note("Cancelled." if partial is None else "Cancelled: these results are incomplete.")
             if st.button("Run again", key=f"again-{slot}"):
-                del _jobs()[slot]
+                _jobs().pop(slot, None)
                 st.rerun()
     else:
         with st.container(key=f"occam-running-{slot}"):

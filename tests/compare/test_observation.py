@@ -16,9 +16,10 @@ from occam_core import (
     example_network,
     sample_graph,
 )
-from occam_core.compare.budget import format_wait, plan_budget
+from occam_core.compare.budget import plan_budget
 from occam_core.compare.observation import default_features
 from occam_core.models.size import Size
+from occam_core.results import format_wait
 
 QUICK = {"draws": 300, "max_draws": 300}
 

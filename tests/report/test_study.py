@@ -84,14 +84,9 @@ def test_a_file_of_format_1_opens():
     study = open_study(Path(__file__).parent / "formats" / "version-1.json")
     assert_same(study, small_study())
     graph = study.network.graph.to_networkx()
-    assert sorted(graph.edges(data="weight")) == [
-        ("Zoë", "b", 3),
-        ("b", "c", 2),
-        ("c", "d", 5),
-        ("d", "e", 4),
-    ]
+    assert sorted(graph.edges) == [("Zoë", "b"), ("b", "c"), ("c", "d"), ("d", "e")]
     assert graph.nodes["c"] == {"team": "y", "age": 41.5}
-    assert study.network.unthresholded.n_edges == 5
+    assert study.network.unthresholded.weights.tolist() == [3, 1, 2, 5, 4]
 
 
 @given(st.data())

@@ -1,5 +1,3 @@
-import html
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,16 +11,10 @@ from occam_core.io.examples import load_example
 from occam_core.models.table import MODELS
 from occam_core.report.compare import CompareQuestion, TypedNetwork
 from occam_core.report.priors import PriorsQuestion
+from tests.ui.driving import labelled, settle, text
 
 PAGE = Path(__file__).parents[2] / "pages" / "compare.py"
 SMALL = CompareQuestion(draws=200, max_draws=200)
-
-
-def settle(app):
-    while any(button.label == "Cancel" for button in app.run().button):
-        time.sleep(0.05)
-    assert not app.exception
-    return app
 
 
 def open_page(example="karate", asked=SMALL, view="Features", others=()):
@@ -31,14 +23,6 @@ def open_page(example="karate", asked=SMALL, view="Features", others=()):
     app.session_state["occam-cache-questions"] = {type(each): each for each in (asked, *others)}
     app.session_state["compare-view"] = view
     return settle(app)
-
-
-def text(app):
-    return html.unescape(" ".join(element.proto.body for element in app.get("html")))
-
-
-def labelled(widgets, label):
-    return next(widget for widget in widgets if widget.label == label)
 
 
 def question(app):

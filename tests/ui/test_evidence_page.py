@@ -1,22 +1,11 @@
-import html
-import re
-import time
-
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from occam_core.io.examples import load_example
 from occam_core.report.evidence import EvidenceQuestion
+from tests.ui.driving import labelled, settle, text
 
 QUICK = ("er", "ie", "planted")
-
-
-def settle(app):
-    """Rerun until no job is running. The first may have to compile its kernels."""
-    while any(button.label == "Cancel" for button in app.run().button):
-        time.sleep(0.05)
-    assert not app.exception
-    return app
 
 
 def open_page(example="karate", view="Ranking", **question):
@@ -28,17 +17,8 @@ def open_page(example="karate", view="Ranking", **question):
     return settle(app)
 
 
-def text(app):
-    bodies = " ".join(element.proto.body for element in app.get("html"))
-    return html.unescape(re.sub(r"<style>.*?</style>|<[^>]+>", " ", bodies, flags=re.DOTALL))
-
-
 def question(app):
     return app.session_state["occam-cache-questions"][EvidenceQuestion]
-
-
-def labelled(widgets, label):
-    return next(widget for widget in widgets if widget.label == label)
 
 
 def test_the_verdict_comes_with_the_size_what_was_discarded_and_a_bad_fit():

@@ -1,11 +1,12 @@
 """The uploader, the examples and the import summary."""
 
-import html
 import io
 
 import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
+
+from tests.ui.driving import labelled, text
 
 PAGE = """
 import streamlit as st
@@ -32,14 +33,6 @@ def shown(page):
     return network and (network.graph.n_nodes, network.graph.n_edges)
 
 
-def words(page):
-    return html.unescape(" ".join(element.proto.body for element in page.get("html")))
-
-
-def control(widgets, label):
-    return next(widget for widget in widgets if widget.label == label)
-
-
 def correlations():
     stream = io.BytesIO()
     np.save(stream, np.corrcoef(np.random.default_rng(0).random((20, 30))))
@@ -48,7 +41,7 @@ def correlations():
 
 def test_it_opens_on_the_karate_club_and_the_slider_changes_an_example(page):
     assert shown(page) == (34, 78)
-    control(page.selectbox, "Or an example").select("planted").run()
+    labelled(page.selectbox, "Or an example").select("planted").run()
     page.slider[0].set_value(0.8).run()
     assert page.session_state["shown"].source == "example_network('planted', strength=0.8)"
 
@@ -57,38 +50,38 @@ def test_a_failed_read_names_the_cause_and_keeps_the_previous_network(page):
     upload(page, "a,b\nb,c\n")
     upload(page, "a,b,1\nb,c,2\nc,d,<b>many</b>\nd,a,1\n", "other.csv")
     assert shown(page) == (3, 2)
-    assert "Line 3 holds '<b>many</b>'" in words(page)
+    assert "Line 3 holds '<b>many</b>'" in text(page)
     assert not any("<b>" in element.proto.body for element in page.get("html"))
 
 
 def test_guesses_can_be_corrected_and_do_not_carry_over_to_the_next_file(page):
     upload(page, "a,b\nb,a\nb,c\nx,y\n")
-    assert "1 mutual tie and 2 one-way" in words(page)
+    assert "1 mutual tie and 2 one-way" in text(page)
     page.toggle[0].set_value(True).run()
     assert shown(page) == (3, 2)
-    control(page.selectbox, "A tie needs").select("both").run()
+    labelled(page.selectbox, "A tie needs").select("both").run()
     assert shown(page) == (2, 1)
     upload(page, "a,b\nb,a\nb,c\nx,y\ny,z\n", "next.csv")
     assert shown(page) == (6, 4)
-    control(page.selectbox, "Names in first row").select(True).run()
-    assert "between 'a' and 'b'" in words(page)
+    labelled(page.selectbox, "Names in first row").select(True).run()
+    assert "between 'a' and 'b'" in text(page)
 
 
 def test_a_node_table_brings_groups_and_a_wrong_one_loses_nothing(page):
     upload(page, "a,b\nb,c\nc,d\n")
     upload(page, "id,team\na,x\nb,x\nc,y\nd,y\n", "nodes.csv", which=1)
-    assert "look like groups: 'team'" in words(page)
+    assert "look like groups: 'team'" in text(page)
     upload(page, "id,team\np,x\nq,x\n", "nodes.csv", which=1)
-    assert "No column of the node table" in words(page)
+    assert "No column of the node table" in text(page)
     assert "team" in page.session_state["shown"].graph.attributes
 
 
 def test_an_attribute_can_name_the_sides(page):
     upload(page, "a,b\nb,c\nc,d\n")
     upload(page, "id,kind\na,x\nb,y\nc,x\nd,y\n", "nodes.csv", which=1)
-    control(page.selectbox, "Sides").select("kind").run()
+    labelled(page.selectbox, "Sides").select("kind").run()
     assert page.session_state["shown"].graph.side_sizes == (2, 2)
-    control(page.selectbox, "Two-mode").select(False).run()
+    labelled(page.selectbox, "Two-mode").select(False).run()
     assert page.session_state["shown"].graph.sides is None
 
 
@@ -96,21 +89,21 @@ def test_an_attribute_can_name_the_sides(page):
 def test_correlations_are_asked_about_and_thresholded_before_any_verdict(page, negative):
     upload(page, correlations(), "fc.npy")
     assert shown(page) is None
-    control(page.main.selectbox, "Negative weights").select(negative).run()
+    labelled(page.main.selectbox, "Negative weights").select(negative).run()
     assert shown(page) is None
-    assert "This keeps 19 of" in words(page)
-    control(page.button, "Apply").click().run()
+    assert "This keeps 19 of" in text(page)
+    labelled(page.button, "Apply").click().run()
     assert shown(page) == (20, 19)
     assert "density=0.1" in page.session_state["shown"].source
 
 
 def test_a_question_can_be_declined(page):
     upload(page, correlations(), "fc.npy")
-    control(page.button, "Keep the previous network").click().run()
+    labelled(page.button, "Keep the previous network").click().run()
     assert shown(page) == (34, 78)
 
 
 def test_pasted_cells_are_read(page):
     page.text_area[0].set_value("Ann Lee\tBob\nBob\tCai\n")
-    control(page.button, "Read it").click().run()
+    labelled(page.button, "Read it").click().run()
     assert page.session_state["shown"].graph.names == ("Ann Lee", "Bob", "Cai")

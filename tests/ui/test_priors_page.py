@@ -1,5 +1,3 @@
-import html
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,16 +8,10 @@ from occam_core import Concordance, Prior
 from occam_core.elicit.ranges import Range
 from occam_core.report.evidence import EvidenceQuestion
 from occam_core.report.priors import PriorsQuestion
+from tests.ui.driving import settle, text
 
 PAGE = Path(__file__).parents[2] / "pages" / "priors.py"
 SMALL = replace(PriorsQuestion(), draws=300)
-
-
-def settle(app):
-    while any(button.label == "Cancel" for button in app.run().button):
-        time.sleep(0.05)
-    assert not app.exception
-    return app
 
 
 def open_page(asked=SMALL, **state):
@@ -32,10 +24,6 @@ def open_page(asked=SMALL, **state):
 
 def question(app, kind=PriorsQuestion):
     return app.session_state["occam-cache-questions"][kind]
-
-
-def text(app):
-    return html.unescape(" ".join(element.proto.body for element in app.get("html")))
 
 
 def press(app, label):

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from occam_core.compare.budget import Budget, format_wait
+from occam_core.compare.budget import Budget
 from occam_core.models.table import MODELS
 from occam_core.report.compare import CompareQuestion
+from occam_core.results import format_wait
 from occam_core.ui import state
 from occam_core.ui.text import verdict
 

@@ -9,13 +9,14 @@ from occam_core.charts.grid import panel_index
 from occam_core.charts.histograms import histograms
 from occam_core.charts.priors import columns_for, feature_panels
 from occam_core.charts.theme import model_colours
-from occam_core.elicit.cost import expected_seconds, format_wait
+from occam_core.elicit.cost import expected_seconds
 from occam_core.elicit.previews import DrawStore
 from occam_core.elicit.weigh import RangeEvidence
 from occam_core.features.table import FEATURES
 from occam_core.models.model import Model
 from occam_core.models.size import Size
 from occam_core.predictive.draws import Draws
+from occam_core.results import format_wait
 from occam_core.ui.chart import show_chart
 from occam_core.ui.jobs import Outcome, run_job
 from occam_core.ui.priors.editing import asked, button, edit, memory
