@@ -146,8 +146,8 @@ def caveats(fits: Iterable[PriorFit]) -> list[str]:
     if len(able) < 2:
         return []
     return [
-        f"{join_words(able)} were fitted to the same ranges, so their range Bayes factors are near 1 "
-        "by construction. What differs is how far each had to narrow."
+        f"{join_words(able)} were fitted to the same ranges, so their range Bayes factors are "
+        "near 1 by construction. What differs is how far each had to narrow."
     ]
 
 

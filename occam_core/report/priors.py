@@ -207,8 +207,8 @@ class PriorsQuestion:
         ]
         if stale := [f"{r.label} for {Size.of(r.n_nodes)}" for r in stated if r.n_nodes]:
             notes.append(
-                f"Features depend on size, and you stated {join_words(stale)}. Check that this still "
-                f"holds for {Size.of(self.n_nodes)}."
+                f"Features depend on size, and you stated {join_words(stale)}. Check that this "
+                f"still holds for {Size.of(self.n_nodes)}."
             )
         return tuple(notes)
 
