@@ -70,7 +70,7 @@ def judge_grouping(
     else:
         figures = f"the network is {times} under {against}"
     if matters:
-        sentence = f"{name} matters: {figures}, which is {strength(lead)} evidence."
+        sentence = f"{name} matters: {figures}, {_graded(strength(lead), log_factor)}."
     elif is_informative:
         sentence = f"{name} says something about the ties, but does not explain them: {figures}."
     elif _lead(baseline, grouping) >= _CLEAR:
@@ -85,6 +85,12 @@ def judge_grouping(
         sentence += f" {count}; the best reached a factor of {format_factor(max(factors))}."
     error = math.hypot(grouping.error, baseline.error)
     return Grouping(name, matters, log_factor, error, baseline.name, factors, sentence)
+
+
+def _graded(word: str, log_factor: float) -> str:
+    """The word allows for the error, so it can be weaker than the quoted factor suggests."""
+    which = "which is" if word == strength(log_factor) else "which, allowing for its error, is"
+    return f"{which} {'only ' * (word == SLIGHT)}{word} evidence"
 
 
 def _stands_out(value: float, others: Sequence[float]) -> bool:
@@ -131,18 +137,19 @@ def _sentence(problem: Problem, winner: Explanation, rival: Explanation, word: s
         simpler = _phrase(min(winner, rival, key=_complexity))
         return f"Too close to call between {first} and {second}: {cause}. The simpler is {simpler}."
     if rival.kind == "lower_bound" and rival is behind:
-        factor = f"about {format_factor(gap - rival.headroom)} or more"
+        gap -= rival.headroom
+        factor = f"about {format_factor(gap)} or more"
     elif ahead.kind == "lower_bound":
         factor = f"at least {factor}"
     if word == SLIGHT:
         return (
             f"The simplest explanation that holds up is {first}: {second} is "
-            f"{'ahead' if rival is ahead else 'behind'} by a factor of {factor}, which is only "
-            f"{SLIGHT} evidence."
+            f"{'ahead' if rival is ahead else 'behind'} by a factor of {factor}, "
+            f"{_graded(word, gap)}."
         )
     return (
         f"The best explanation is {first}: it is favoured over {second} by a factor of {factor}, "
-        f"which is {word} evidence."
+        f"{_graded(word, gap)}."
     )
 
 

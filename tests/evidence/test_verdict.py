@@ -57,6 +57,11 @@ def test_overlapping_errors_or_bounds_are_too_close_to_call(verdict_on, fields):
     assert verdict.sentence.startswith("Too close to call")
 
 
+def test_the_word_allows_for_the_error_and_says_so(verdict_on):
+    sentence = verdict_on(log_evidence=np.log(29), error=0.4).sentence
+    assert sentence.endswith("29, which, allowing for its error, is positive evidence.")
+
+
 def test_a_bound_is_never_quoted_as_the_factor_itself(verdict_on):
     bound = {"kind": "lower_bound", "headroom": np.log(100)}
     assert "at least 1,000," in verdict_on(log_evidence=np.log(1000), **bound).sentence
