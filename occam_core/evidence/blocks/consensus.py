@@ -7,6 +7,7 @@ def consensus(samples: list[np.ndarray]) -> np.ndarray:
     """Each node's most usual block, once the samples' blocks are matched by their overlap.
 
     The vote starts from a sample with the median number of blocks, and among those the most even.
+    Where that number hardly varies, the vote stays at it: no chain would find its way to fewer.
     """
     stack = np.array(samples, np.int64)
     n_samples, n_nodes = stack.shape
@@ -21,5 +22,8 @@ def consensus(samples: list[np.ndarray]) -> np.ndarray:
         overlap = np.bincount((blocks * k + labels).ravel(), minlength=sizes.size * k)
         match = (overlap.reshape(-1, k) / np.sqrt(np.bincount(labels))).argmax(axis=1)
         votes = np.bincount((np.arange(n_nodes) * k + match[blocks]).ravel(), minlength=n_nodes * k)
-        labels = np.unique(votes.reshape(n_nodes, k).argmax(axis=1), return_inverse=True)[1]
+        voted = np.unique(votes.reshape(n_nodes, k).argmax(axis=1), return_inverse=True)[1]
+        if voted.max() + 1 < counts.min() and np.ptp(counts) <= 2:
+            break
+        labels = voted
     return labels.astype(np.uint32)

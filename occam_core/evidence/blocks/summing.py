@@ -86,7 +86,12 @@ def _combine(
     has_met = ordinate.surprise - ordinate.low < _WIDEST_GAP
     region = joint + max(ordinate.surprise if has_met else ordinate.low, 0.0)
     visited = {k: region + math.log(share) for k, share in enumerate(ordinate.shares) if share > 0}
-    summed = [k for k in visited if ordinate.shares[k] >= _LEAST_SHARE]
+    # A count that is known to hold twice what the chain saw of it has a region the chain missed.
+    summed = [
+        k
+        for k, value in visited.items()
+        if ordinate.shares[k] >= _LEAST_SHARE and value > bounds.get(k, -np.inf) - math.log(2)
+    ]
     by_count = bounds | {k: visited[k] for k in summed}
     elsewhere = [value for k, value in bounds.items() if k not in summed]
     total = max(float(log_sum(np.array([region, *elsewhere]))), found.bound)
