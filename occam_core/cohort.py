@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
@@ -22,7 +23,7 @@ from occam_core.io.collection import Member, gather
 from occam_core.io.files import File, FileLike, open_file
 from occam_core.io.options import ReadOptions
 from occam_core.io.read import read_network
-from occam_core.io.subjects import read_subjects
+from occam_core.io.subjects import read_subjects, subject_notes
 from occam_core.journal import add_entry, open_journal
 from occam_core.progress import OnProgress, Progress, ignore
 from occam_core.workers import map_in_order
@@ -48,7 +49,8 @@ def score_cohort(
     Parameters
     ----------
     paths
-        Files, folders or zips. `scan1_nodes.csv` is taken as the node table of `scan1_edges.csv`.
+        Files, folders or zips. `scan1_nodes.csv` is taken as the node table of `scan1_edges.csv`,
+        whether it is given too or only lies beside it.
     groups
         Node attributes to test. Hidden blocks are inferred only without them, unless
         `infer_blocks` says otherwise.
@@ -84,19 +86,25 @@ def score_cohort(
     if table is None and collection.subjects:
         table = collection.subjects.open()
     sources = [member.network for member in collection.members]
-    about = read_subjects(table, sources) if table else [{} for _ in sources]
-    settings = _Settings(method, ReadOptions.checked(**reading or {}).chosen(), options)
+    chosen = ReadOptions.checked(**reading or {})
+    about = read_subjects(table, sources, chosen.encoding) if table else [{} for _ in sources]
+    notes = (*collection.notes, *subject_notes(about, sources))
+    settings = _Settings(method, chosen.chosen(), options)
     journal = None if checkpoint is None else Path(checkpoint)
     done = open_journal(journal) if journal else {}
+    kept, writing = set(done), threading.Lock()
 
     def keep(result: tuple[str, NetworkRow]) -> None:
-        if journal and result[0] not in done and not result[1].error:
-            add_entry(journal, result[0], msgspec.to_builtins(result[1]))
+        key, row = result
+        with writing:
+            if journal and key not in kept and not row.error:
+                add_entry(journal, key, msgspec.to_builtins(row))
+                kept.add(key)
 
     rows: list[NetworkRow] = []
 
     def so_far() -> Cohort:
-        return Cohort(method, tuple(rows), collection.notes, len(sources) - len(rows))
+        return Cohort(method, tuple(rows), notes, len(sources) - len(rows))
 
     def report(partial_result: Cohort | None = None) -> None:
         message = f"Scored {len(rows):,} of {len(sources):,} networks"
@@ -106,7 +114,9 @@ def score_cohort(
     pulse = ignore if executor or progress is ignore else lambda inner: report()
     tasks = _tasks(collection.members, settings, done)
     work = partial(_score, settings, pulse)
-    for _, row in map_in_order(work, tasks, executor, waiting=report, finished=keep):
+    for key, row in map_in_order(work, tasks, executor, waiting=report, finished=keep):
+        # A future gives its result before its callbacks run, so the row may not be kept yet.
+        keep((key, row))
         rows.append(replace(row, name=sources[len(rows)].name, subject=about[len(rows)]))
         report(so_far())
     if len({row.error for row in rows}) == 1 and rows[0].error:

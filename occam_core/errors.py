@@ -36,4 +36,7 @@ def whole_number(value: object, name: str, lowest: int = 0, highest: int | None 
 
 def name_list(names: str | Iterable[str]) -> list[str]:
     """One name or several, as a list without repeats."""
-    return [names] if isinstance(names, str) else list(dict.fromkeys(names))
+    try:
+        return [names] if isinstance(names, str) else list(dict.fromkeys(names))
+    except TypeError:
+        raise InputError(f"Give a name or a list of names, not {names!r:.60}.") from None

@@ -1,7 +1,7 @@
 import io
 import json
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -152,3 +152,44 @@ def test_the_command_writes_json_a_csv_and_a_report(folder, capsys, monkeypatch)
     assert len((folder.parent / "rows.csv").read_text(encoding="utf-8-sig").splitlines()) == 7
     assert printed["verdict"] in (folder.parent / "report.html").read_text(encoding="utf-8")
     assert not list(folder.parent.glob("state/*/*"))
+
+
+TRIO = [(f"s{number}.csv", b"a,b\nb,c\n") for number in (1, 2, 3)]
+
+
+def test_node_tables_beside_the_named_files_are_used(tmp_path):
+    for name, extra in (("one", ""), ("two", "d,y\n"), ("other", "")):
+        (tmp_path / f"{name}_edges.csv").write_text("a,b\nb,c\n")
+        (tmp_path / f"{name}_nodes.csv").write_text("id,team\na,x\nb,x\nc,y\n" + extra)
+    paths = [tmp_path / "one_edges.csv", tmp_path / "two_edges.csv"]
+    cohort = score_cohort(paths, groups=["team"], families=["er", "sbm"])
+    assert [(row.error, row.n_nodes) for row in cohort.networks] == [(None, 3), (None, 4)]
+
+
+def test_missing_subjects_and_groups_spelled_two_ways_are_noted():
+    table = ("people.csv", b"id,group\ns1,Patient\ns2,patient\n")
+    notes = " ".join(score_cohort(TRIO, subjects=table, families=["er"]).notes)
+    assert "'Patient', 'patient'" in notes
+    assert "1 network: 's3.csv'" in notes
+
+
+def test_a_fault_in_the_table_of_subjects_is_named():
+    with pytest.raises(InputError, match="two different rows for 's1'"):
+        score_cohort(TRIO, subjects=("people.csv", b"id,age\ns1,3\ns1,4\ns2,5\ns3,6\n"))
+    table = ("people.csv", "id,site\ns1,Genève\ns2,Bern\ns3,Bern\n".encode("cp1252"))
+    with pytest.raises(InputError, match="encoding="):
+        score_cohort(TRIO, subjects=table)
+    cohort = score_cohort(TRIO, subjects=table, families=["er"], reading={"encoding": "cp1252"})
+    assert cohort.networks[0].subject == {"site": "Genève"}
+
+
+def test_groups_that_are_not_names_are_refused():
+    with pytest.raises(InputError, match="list of names"):
+        score_cohort(TRIO, groups=3)
+
+
+def test_the_checkpoint_is_whole_on_return_however_late_the_callbacks(tmp_path, monkeypatch):
+    monkeypatch.setattr(Future, "add_done_callback", lambda future, callback: None)
+    first = score_cohort(TRIO, families=["er"], checkpoint=tmp_path / "kept")
+    monkeypatch.delattr(occam_core.cohort, "read_network")
+    assert score_cohort(TRIO, families=["er"], checkpoint=tmp_path / "kept") == first

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, cast
 from zipfile import BadZipFile
 
 from occam_core.errors import InputError
@@ -59,10 +59,13 @@ def gather(
 
     `nodes` is one table for all of them. Files named `leave_out` are no networks.
     """
-    given: Any = paths if isinstance(paths, Iterable) and not _is_one_file(paths) else [paths]
+    is_many = isinstance(paths, Iterable) and not _is_one_file(paths)
+    given: list[Any] = list(cast(Iterable[FileLike], paths)) if is_many else [paths]
     common = None if nodes is None else _single(nodes)
     if common:
         common.open()
+    beside = [] if common else _tables_beside(given)
+    given += beside
     sources = _distinct([source for path in given for source in _expand(path)])
     aside = {leave_out, common.name if common else ""}
     sources = [source for source in sources if PurePosixPath(source.name).name not in aside]
@@ -78,6 +81,8 @@ def gather(
     used = set(own.values())
     spare = [table for table in tables if table not in used]
     notes = []
+    if beside:
+        notes.append(f"Used the node tables beside the files: {some([t.name for t in beside])}.")
     if common is None and len(spare) == 1 and not own:
         common = spare.pop()
         notes.append(f"{common.name} is the node table of every network.")
@@ -90,6 +95,21 @@ def gather(
         )
     members = tuple(Member(network, own.get(network, common)) for network in networks)
     return Collection(members, subjects[0] if subjects else None, tuple(notes))
+
+
+def _tables_beside(given: list[Any]) -> list[Path]:
+    """The node tables that share a named file's folder and stem, unless some table was named."""
+    files = [Path(path) for path in given if isinstance(path, str | os.PathLike)]
+    if any(is_node_file(file.name) for file in files):
+        return []
+    wanted = {(file.parent, _single(file).stem.lower()) for file in files if file.is_file()}
+    return [
+        file
+        for folder in sorted({folder for folder, _ in wanted})
+        for file in sorted(folder.glob("*"))
+        if is_data_file(file.name) and is_node_file(file.name) and file.is_file()
+        if (folder, _single(file).stem.lower()) in wanted
+    ]
 
 
 def _is_one_file(paths: object) -> bool:

@@ -13,7 +13,7 @@ from occam_core.graph import Graph
 from occam_core.io.options import ReadOptions, spell
 from occam_core.io.records import Records
 from occam_core.io.simplify import needs_threshold, simplify
-from occam_core.io.ties import Ties, matrix_ties
+from occam_core.io.ties import Ties, array_ties
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -39,9 +39,9 @@ def as_graph(graph: GraphLike, *, as_reported: bool = False) -> Graph:
         return graph
     if needs_threshold(graph):
         raise InputError(
-            "Nearly every pair of nodes has a weight, so without a threshold the network is all "
-            f"but complete. Read it with {spell('threshold')} or {spell('density')}; a threshold "
-            "of 0 keeps every tie."
+            "Nearly every pair of nodes has a weight, so the structure is in their sizes, which "
+            f"the models do not see. Read it with {spell('threshold')} or {spell('density')}; a "
+            "threshold of 0 keeps every tie."
         )
     return graph.observed
 
@@ -49,7 +49,7 @@ def as_graph(graph: GraphLike, *, as_reported: bool = False) -> Graph:
 def as_ties(network: Any, options: ReadOptions) -> Ties:
     """The ties of a networkx graph or a matrix."""
     if isinstance(network, np.ndarray) or sparse.issparse(network):
-        return matrix_ties(network, options)
+        return array_ties(network, options)
     # Whoever holds a networkx graph has imported networkx already.
     if "networkx" in sys.modules and isinstance(network, sys.modules["networkx"].Graph):
         records = Records()

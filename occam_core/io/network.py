@@ -82,10 +82,13 @@ def summarise(graph: Graph, steps: Iterable[str]) -> tuple[str, ...]:
     if groups := suggest_groups(graph):
         sentences.append(f"Attributes that look like groups: {some(groups, 8)}.")
     for name in groups:
-        levels = {level for level in graph.attributes[name].tolist() if isinstance(level, str)}
-        spellings = Counter(level.casefold().rstrip(".") for level in levels)
-        if twins := sorted(
-            level for level in levels if spellings[level.casefold().rstrip(".")] > 1
-        ):
-            sentences.append(f"In {name!r}, these count as different groups: {some(twins)}.")
+        sentences += near_twins(name, graph.attributes[name].tolist())
     return tuple(sentences)
+
+
+def near_twins(name: str, values: Iterable[Any]) -> list[str]:
+    """A warning, if some of a column's values differ only in case or a full stop."""
+    levels = {level for level in values if isinstance(level, str)}
+    spellings = Counter(level.casefold().rstrip(".") for level in levels)
+    twins = sorted(level for level in levels if spellings[level.casefold().rstrip(".")] > 1)
+    return [f"In {name!r}, these count as different groups: {some(twins)}."] if twins else []

@@ -30,6 +30,10 @@ Table = dict[str, list[str]]
 _MOST_COLUMNS = 2000
 
 
+class UnmatchedTableError(InputError):
+    """No column of a table holds the names that it should describe."""
+
+
 def _number_in(name: str) -> str:
     match = re.fullmatch(r"[^\W\d]*?0*(\d+)(\.0+)?", name)
     return match[1] if match else name
@@ -77,6 +81,8 @@ def add_node_cells(ties: Ties, cells: Cells, options: ReadOptions) -> Ties:
         raise InputError(
             "The node table lists ties. Give it as the network, and the other as nodes."
         )
+    if _has_headings_above_header(ties, cells):
+        cells = cells[1:]
     has_header = _has_header(ties, cells)
     first = cells.row(0) if has_header else []
     if has_header and len(first) == cells[1:].widths.min(initial=cells.width) - 1:
@@ -92,7 +98,7 @@ def add_node_cells(ties: Ties, cells: Cells, options: ReadOptions) -> Ties:
     if match is None:
         if ties.order == "fixed" and len(body) == len(ties.names) and not _has_ids(table):
             return _in_order(ties, table, remarks)
-        raise InputError(
+        raise UnmatchedTableError(
             f"No column of the node table holds the network's names, such as "
             f"{some(ties.names[:3])}. Use the same ids in both, or name the column with "
             f"{spell('node_id')}."
@@ -100,6 +106,19 @@ def add_node_cells(ties: Ties, cells: Cells, options: ReadOptions) -> Ties:
     key, how, nodes = match
     remarks += [f"Matched the node table by {key!r}{how}.", Guess("node_id", key, tuple(table))]
     return _joined(ties, table, key, nodes, remarks)
+
+
+def _has_headings_above_header(ties: Ties, cells: Cells) -> bool:
+    """Whether the first row has gaps, as merged cells leave, and the second names every column."""
+    if len(cells) < 3 or cells.filled[0] >= cells.filled[1] or all(cells.row(0)[1:]):
+        return False
+    columns = range(cells.width)
+    kinds = kinds_of(cells[1:200].columns(*columns)).reshape(-1, cells.width)
+    if (kinds[0] == NUMBER).any() or not set(ties.names).isdisjoint(cells.row(1)):
+        return False
+    is_numeric = (kinds[1:] == NUMBER).any(axis=0) & ~(kinds[1:] == TEXT).any(axis=0)
+    names_ids = any(map(is_id_name, filter(None, cells.row(1))))
+    return names_ids or bool((is_numeric & (kinds[0] == TEXT)).any())
 
 
 def _has_header(ties: Ties, cells: Cells) -> bool:

@@ -128,11 +128,14 @@ class Guess:
 class ChoiceNeededError(InputError):
     """The file can be read in more than one way. Pass one of `choices` as `option`."""
 
-    def __init__(self, reason: str, option: str, choices: Sequence[str]) -> None:
+    def __init__(self, reason: str, option: str, choices: Sequence[Any]) -> None:
         super().__init__(reason, option, tuple(choices))
         self.reason, self.option, self.choices = reason, option, tuple(choices)
 
     def __str__(self) -> str:
+        if self.choices == (True, False):
+            name = self.option
+            return f"{self.reason} Pass {name}=True (--{name}) or {name}=False (--no-{name})."
         return f"{self.reason} Pass {spell(self.option)}, one of: {some(self.choices, 12)}."
 
 

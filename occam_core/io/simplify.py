@@ -12,6 +12,7 @@ from occam_core.io.options import ChoiceNeededError, Guess, ReadOptions, count, 
 from occam_core.io.ties import Ties
 
 WEIGHTS_IGNORED = "Weights were ignored: every tie counts the same."
+_FULL_BUT_FOR_SIGNS = "Nearly every pair had a weight, and the negative ones were dropped."
 _NEARLY_COMPLETE = 0.9
 _FEWEST_NODES_TO_THRESHOLD = 10
 
@@ -44,7 +45,19 @@ def simplify(ties: Ties, options: ReadOptions, remarks: Remarks) -> Graph:
         unobserved=missing,
         discarded=discarded,
     )
-    return _with_sides(replace(graph, loops=loops.astype(np.int32)), ties.sides, options, remarks)
+    graph = _with_sides(replace(graph, loops=loops.astype(np.int32)), ties.sides, options, remarks)
+    if options.negative == "drop" and _is_full_with_negatives(ties, graph):
+        return replace(graph, discarded=(_FULL_BUT_FOR_SIGNS, *graph.discarded))
+    return graph
+
+
+def _is_full_with_negatives(ties: Ties, graph: Graph) -> bool:
+    """Whether the negative weights fill nearly all the pairs that have no edge."""
+    if ties.weights is None:
+        return False
+    pairs = ties.pairs[(ties.weights < 0) & (ties.pairs[:, 0] != ties.pairs[:, 1])]
+    weighed = np.union1d(_keys(pairs, graph.n_nodes), _keys(graph.edges, graph.n_nodes))
+    return len(pairs) > 0 and len(weighed) >= _NEARLY_COMPLETE * graph.n_pairs
 
 
 def _present(
@@ -217,7 +230,10 @@ def needs_threshold(graph: Graph, *, negatives_dropped: bool = False) -> bool:
     return (
         graph.weights is not None
         and graph.n_nodes >= _FEWEST_NODES_TO_THRESHOLD
-        and graph.observed.n_edges >= share * max(graph.n_pairs, 1)
+        and (
+            _FULL_BUT_FOR_SIGNS in graph.discarded
+            or graph.observed.n_edges >= share * max(graph.n_pairs, 1)
+        )
     )
 
 

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from occam_core.errors import InputError
 from occam_core.io.limits import check_size
-from occam_core.io.options import Guess, ReadOptions, some
+from occam_core.io.options import ChoiceNeededError, Guess, ReadOptions, some
 
 if TYPE_CHECKING:
     from occam_core.io.tables.cells import Cells
@@ -103,6 +103,44 @@ def two_mode_ties(
         directed=False,
         sides=np.repeat([0, 1], [len(rows), len(columns)]),
     )
+
+
+def array_ties(array: Any, options: ReadOptions, rows: Sequence[str] | None = None) -> Ties:
+    """The ties of an array: a matrix, unless it lists pairs of node numbers."""
+    listed = None if options.layout == "matrix" or rows else _as_list(array)
+    if listed is None:
+        if options.layout in ("edges", "neighbours"):
+            raise InputError(
+                "An array that lists ties needs two columns of node numbers, and may have a third "
+                "of weights. For a matrix, leave the layout out."
+            )
+        return matrix_ties(array, options, rows)
+    if options.layout != "edges":
+        if options.two_mode or array.shape[0] == array.shape[1] or listed[:, :2].max() <= 1:
+            return matrix_ties(array, options)
+        reason = "The {:,} × {:,} array could list pairs of node numbers, or be a two-mode matrix."
+        raise ChoiceNeededError(reason.format(*array.shape), "layout", ("edges", "matrix"))
+    ends = listed[:, :2].astype(np.int64)
+    weights = listed[:, 2].astype(float) if listed.shape[1] == 3 else None
+    note = f"Read {len(ends):,} pairs of node numbers as ties."
+    if options.two_mode and options.sides is None:
+        (first, left), (second, right) = (np.unique(end, return_inverse=True) for end in ends.T)
+        sides = [*map(str, first)], [*map(str, second)]
+        return two_mode_ties(*sides, np.column_stack([left, right]), weights).noting(note)
+    ids, pairs = np.unique(ends, return_inverse=True)
+    ties = Ties([*map(str, ids)], pairs.reshape(-1, 2), weights)
+    return ties.noting(note, Guess("layout", "edges", ("edges", "matrix")))
+
+
+def _as_list(array: Any) -> np.ndarray | None:
+    """Rows of two node numbers and perhaps a weight, if a dense array can be read so."""
+    if sparse.issparse(array) or array.ndim != 2 or array.dtype.kind not in "iuf" or not array.size:
+        return None
+    listed = np.asarray(array.T if array.shape[0] == 2 and array.shape[1] > 3 else array)
+    ends = listed[:, :2]
+    if listed.shape[1] not in (2, 3) or not ((ends >= 0) & (ends < 2**53)).all():
+        return None
+    return listed if (ends == np.floor(ends)).all() else None
 
 
 def matrix_ties(

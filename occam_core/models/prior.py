@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -103,7 +104,7 @@ class Prior:
         """A prior from a number, a frozen SciPy distribution or a prior."""
         if isinstance(value, Prior):
             return value
-        if is_number(value) and math.isfinite(value):
+        if is_number(value) and abs(value) <= sys.float_info.max:
             return cls.fixed(value)
         if type(value).__module__.startswith("scipy.stats") and (prior := _from_scipy(value)):
             return prior

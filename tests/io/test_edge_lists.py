@@ -193,3 +193,29 @@ def test_another_encoding_is_asked_for_by_name(load):
 def test_what_cannot_be_read_is_refused_with_its_cause(load, text, cause):
     with pytest.raises(InputError, match=cause):
         load(text)
+
+
+def test_an_unfamiliar_first_row_whose_names_never_recur_is_asked_about(load):
+    text = "Mentor,Apprentice\n" + rows("{0},{1}") + "Dee,Eve\n"
+    with pytest.raises(ChoiceNeededError, match=r"'Mentor'.*header=True.*--no-header"):
+        load(text)
+    assert [load(text, header=header).graph.n_nodes for header in (True, False)] == [5, 7]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3,0,5\n0,2,0\n1,1,4\n7,0,0\n2,3,1\n",
+        "bee,fly,moth,wasp\n3,0,5,1\n0,2,0,0\n1,1,4,9\n7,0,0,2\n2,3,1,0\n",
+        "12,40,7\n33,5,21\n8,19,60\n27,14,3\n51,9,16\n",
+        "5,2,0\n1,4,3\n2,0,6\n",
+    ],
+)
+def test_a_narrow_table_of_counts_is_not_silently_a_list_of_ties(load, text):
+    with pytest.raises(ChoiceNeededError, match="layout="):
+        load(text)
+
+
+def test_a_matrix_written_out_pair_by_pair_is_a_list_of_ties(load, ties):
+    text = "".join(f"{i},{j},{2 * (i + j == 5)}\n" for i in range(1, 5) for j in range(1, 5))
+    assert set(ties(load(text))) == {"1-4", "2-3"}

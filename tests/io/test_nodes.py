@@ -94,3 +94,8 @@ def test_groups_are_offered_and_ids_positions_and_measurements_are_not():
         "species": ["human"] * 30,
     }
     assert suggest_groups(Graph.from_edges(30, [], attributes=attributes)) == ["team", "region"]
+
+
+def test_headings_above_a_node_tables_header_add_no_node(load):
+    graph = load("a,b\nb,c\n", nodes="Who,,Measures\npupil,team,age\na,x,7\nb,x,8\nc,y,9\n").graph
+    assert (graph.names, graph.attributes["age"].tolist()) == (("a", "b", "c"), [7, 8, 9])

@@ -54,8 +54,13 @@ def test_a_workbook_of_eight_networks_asks_which(data):
     path = data / "networks" / "synapse_count_matrices.xlsx"
     with pytest.raises(InputError, match=r"sheet=.*Dataset1.*Dataset8"):
         read_network(path)
-    graph = read_network(path, sheet="Dataset7")
-    assert (graph.n_nodes, graph.n_edges, graph.n_self_loops) == (224, 1927, 11)
+    entries = json.loads((path.parent / "manifest.json").read_text())
+    sheets = next(entry["sheets"] for entry in entries if entry["file"] == path.name)
+    assert len(sheets) == 8
+    for sheet, counts in sheets.items():
+        graph = read_network(path, sheet=sheet)
+        found = {"nodes": graph.n_nodes, "edges": graph.n_edges, "self_loops": graph.n_self_loops}
+        assert found == counts
 
 
 def test_the_connectomes_read_to_their_counts_and_groups(data):

@@ -170,3 +170,23 @@ def test_stronger_groups_only_add_ties_within_and_remove_ties_between():
     assert set((strong - weak)[within]) == {0, 1}
     assert set((strong - weak)[~within]) == {0, -1}
     assert example_of(load_example("planted", strength=0.3)) == ("planted", {"strength": 0.3})
+
+
+def test_dropping_the_negative_correlations_is_no_threshold():
+    matrix = np.corrcoef(np.random.default_rng(0).random((20, 30)))
+    with pytest.raises(InputError, match="threshold="):
+        as_graph(read_network(matrix, negative="drop"))
+    kept = as_graph(read_network(matrix, negative="drop", threshold=0))
+    assert kept.n_edges == (np.triu(matrix, 1) > 0).sum()
+    matrix[np.abs(matrix) < 0.1] = 0
+    assert as_graph(read_network(matrix, negative="drop")).n_edges == (np.triu(matrix, 1) > 0).sum()
+
+
+def test_an_array_of_pairs_is_not_silently_a_two_mode_matrix(ties):
+    pairs = np.array([[0, 1], [1, 2], [2, 7], [7, 0]])
+    for array in (pairs, pairs.T, np.column_stack([pairs, np.ones(4)])):
+        with pytest.raises(InputError, match="layout="):
+            as_graph(array)
+        assert set(ties(read_network(array, layout="edges"))) == {"0-1", "1-2", "2-7", "0-7"}
+        assert read_network(array, layout="matrix").side_sizes == array.shape
+    assert read_network(pairs, layout="edges", two_mode=True).side_sizes == (4, 4)

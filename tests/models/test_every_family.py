@@ -108,7 +108,9 @@ def test_a_model_survives_repr_json_and_pickle(family):
     assert model != family()
 
 
-@pytest.mark.parametrize("value", [-1, np.nan, np.inf, "6", True, [4, 8], stats.norm(-5, 1)])
+@pytest.mark.parametrize(
+    "value", [-1, np.nan, np.inf, 2**1024, "6", True, [4, 8], stats.norm(-5, 1)]
+)
 def test_a_bad_parameter_is_refused_by_name(family, value):
     with pytest.raises(InputError, match="mean_degree"):
         family(mean_degree=value)

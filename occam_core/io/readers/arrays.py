@@ -15,7 +15,7 @@ from occam_core.io.limits import check_size
 from occam_core.io.options import OPTIONS, ChoiceNeededError, Guess, ReadOptions, count, pick
 from occam_core.io.tables.cells import Cells
 from occam_core.io.tables.layout import table_ties
-from occam_core.io.ties import Ties, matrix_ties, numbered
+from occam_core.io.ties import Ties, array_ties, matrix_ties, numbered
 
 _SPARSE_PARTS = {"format", "shape", "data"}
 
@@ -103,7 +103,7 @@ def variable_ties(variables: dict[str, Any], options: ReadOptions) -> Ties:
         options = replace(options, layout="edges", header=False)
         return table_ties(Cells.of(rows), options).noting(*remarks)
     found = (_names(value, matrix.shape[0]) for value in variables.values())
-    return matrix_ties(matrix, options, next(filter(None, found), None)).noting(*remarks)
+    return array_ties(matrix, options, next(filter(None, found), None)).noting(*remarks)
 
 
 def _lists_edges(matrix: np.ndarray, options: ReadOptions) -> bool:

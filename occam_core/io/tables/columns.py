@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from occam_core.errors import InputError
-from occam_core.io.options import ChoiceNeededError, Guess, ReadOptions, count
+from occam_core.io.options import ChoiceNeededError, Guess, ReadOptions, count, some
 from occam_core.io.records import weight_name
 from occam_core.io.simplify import Remarks
 from occam_core.io.tables.arrow import among, matches, take
@@ -152,6 +152,9 @@ def _has_header(cells: Cells, sample: Cells, kinds: np.ndarray, remarks: Remarks
     shapes = {_shape(name) for name in others}
     if len(sample) >= 5 and len(shapes) <= 3 and shapes.isdisjoint(map(_shape, heads)):
         return True
+    if len(sample) >= 5 and not is_lettered and not re.search(r"\d", "".join(heads)):
+        reason = f"The first row, {some(heads)}, could be a header or a tie: its names never recur."
+        raise ChoiceNeededError(reason, "header", (True, False))
     remarks.append(
         f"Took the first row as a tie, though {' and '.join(map(repr, heads))} occur nowhere "
         "else. If it is a header, say so."

@@ -66,6 +66,8 @@ def _guess_layout(cells: Cells, options: ReadOptions) -> str:
         return "neighbours"
     if len(columns) > _WIDEST_EDGE_LIST or (len(head) == 1 and len(columns) > 4):
         return "matrix"
+    if options.weight and len(columns) <= _WIDEST_PLAIN_EDGE_LIST:
+        return "edges"
     return _layout_of_values(grid, kinds, has_header, len(table))
 
 
@@ -164,21 +166,39 @@ def _layout_of_numbers(grid: np.ndarray, kinds: np.ndarray, n_rows: int) -> str:
     if width <= _WIDEST_PLAIN_EDGE_LIST:
         # pandas heads the columns 0, 1, 2, …
         top = int(grid[0].tolist() == [str(column) for column in range(width)] and n_rows > width)
-        if n_rows - top != width:
-            return "edges"
         grid, kinds, is_zero = grid[top:], kinds[top:], is_zero[top:]
         has_no_loops = (is_zero | (kinds == UNKNOWN)).diagonal().all()
-        return "matrix" if has_no_loops or (grid == grid.T).all() else "edges"
-    if abs(n_rows - width) <= 1 or is_zero.mean() >= 0.2 or kinds[0, 0] != NUMBER:
-        return "matrix"
-    if not is_whole[:, :2].all():
+        if n_rows - top == width and (has_no_loops or (grid == grid.T).all()):
+            return "matrix"
+        if n_rows > _SAMPLE_ROWS or not is_whole.all() or not _is_odd_as_ties(grid, is_zero):
+            return "edges"
+    elif (
+        abs(n_rows - width) <= 1
+        or is_zero.mean() >= 0.2
+        or kinds[0, 0] != NUMBER
+        or not is_whole[:, :2].all()
+    ):
         return "matrix"
     raise ChoiceNeededError(
         f"The table has {n_rows:,} rows of {width:,} numbers, which could be a row for each tie "
-        "or a two-mode matrix.",
+        "or a matrix.",
         "layout",
         OPTIONS["layout"]["choices"],
     )
+
+
+def _is_odd_as_ties(grid: np.ndarray, is_zero: np.ndarray) -> bool:
+    """Whether rows of counts would make an unlikely list of ties.
+
+    It would have many self-loops or weights of zero, or ends that hardly ever recur.
+    """
+    pairs = [(first, second) for first, second in grid[:, :2].tolist()]
+    n_nodes = len(set(grid[:, :2].ravel()))
+    # A matrix written out pair by pair has its diagonal and its zeros too.
+    if len(set(pairs)) == len(pairs) >= max(6, n_nodes * (n_nodes - 1) // 2):
+        return False
+    is_void = (grid[:, 0] == grid[:, 1]) | is_zero[:, 2]
+    return bool(is_void.mean() >= 0.04) or n_nodes > len(pairs) + 1
 
 
 def _is_whole(cell: str) -> bool:
