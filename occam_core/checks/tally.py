@@ -113,17 +113,13 @@ class Cohort:
     @property
     def notes(self) -> tuple[str, ...]:
         """What qualifies the verdict."""
+        n_failed = len(self.networks) - len(self.scored)
+        n_close = sum(row.is_close for row in self.scored)
+        n_simplified = sum(bool(row.notes) for row in self.scored)
         counted = {
-            "could not be scored; the reason is in each one's row": len(self.networks)
-            - len(self.scored),
-            "had a verdict too close to call": sum(row.is_close for row in self.scored),
-            "lost something on reading, such as weights or directions; see each row's notes": sum(
-                bool(row.notes) for row in self.scored
-            ),
-            "matched no row of the table of subjects": sum(
-                bool(row.subject) and all(value is None for value in row.subject.values())
-                for row in self.networks
-            ),
+            "could not be scored; the reason is in each one's row": n_failed,
+            "had a verdict too close to call": n_close,
+            "had weights or directions set aside; see each row's notes": n_simplified,
         }
         total = len(self.networks)
         found = [f"{count:,} of {total:,} {what}." for what, count in counted.items() if count]

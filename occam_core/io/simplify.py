@@ -221,18 +221,17 @@ def _sides_from(graph: Graph, attribute: str) -> np.ndarray | None:
     return sides if (sides[graph.edges[:, 0]] != sides[graph.edges[:, 1]]).all() else None
 
 
-def needs_threshold(graph: Graph, *, negatives_dropped: bool = False) -> bool:
+def needs_threshold(graph: Graph) -> bool:
     """Whether nearly every pair has a weight, so that the structure is all in the weights.
 
     Without its negative weights, a full matrix of correlations is about half full.
     """
-    share = _NEARLY_COMPLETE / 2 if negatives_dropped else _NEARLY_COMPLETE
     return (
         graph.weights is not None
         and graph.n_nodes >= _FEWEST_NODES_TO_THRESHOLD
         and (
             _FULL_BUT_FOR_SIGNS in graph.discarded
-            or graph.observed.n_edges >= share * max(graph.n_pairs, 1)
+            or graph.observed.n_edges >= _NEARLY_COMPLETE * max(graph.n_pairs, 1)
         )
     )
 

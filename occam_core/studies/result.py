@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar
 
 from occam_core.elicit.probability import Share
 from occam_core.progress import OnProgress, Progress
-from occam_core.results import format_table, plain
+from occam_core.results import format_probability, format_table, plain
 from occam_core.workers import map_in_order
 
 Item = TypeVar("Item")
@@ -47,8 +47,8 @@ class Finding:
 
 def tally(share: Share) -> str:
     """A count, with the exact 95% interval of its share."""
-    low, high = share.interval
-    return f"{share.hits:,} of {share.draws:,} ({low:.1%} to {high:.1%})"
+    low, high = map(format_probability, share.interval)
+    return f"{share.hits:,} of {share.draws:,} ({low} to {high})"
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ BROWSER_FLAGS = [
 PATIENCE_MS = 1000 * int(os.environ.get("OCCAM_PATIENCE", "150"))
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         if Path(__file__).parent in item.path.parents:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from occam_core.charts.weights import weight_histogram
 from occam_core.graph import Graph
-from occam_core.io.simplify import share_kept, weight_at_density
+from occam_core.io.simplify import needs_threshold, share_kept, weight_at_density
 from occam_core.ui import state
 from occam_core.ui.chart import show_chart
 from occam_core.ui.network.upload import Upload
@@ -67,4 +67,4 @@ def _choose(upload: Upload, weighted: Graph) -> tuple[dict[str, float | None], f
         )
         return {"density": None, "threshold": least}, least
     # A threshold of 0 says that a nearly complete network is wanted as it is.
-    return {"density": None, "threshold": 0.0 if upload.is_too_dense(weighted) else None}, 0.0
+    return {"density": None, "threshold": 0.0 if needs_threshold(weighted) else None}, 0.0

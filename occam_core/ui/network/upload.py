@@ -8,7 +8,6 @@ from typing import Any
 from uuid import uuid4
 
 from occam_core.errors import InputError
-from occam_core.graph import Graph
 from occam_core.io.files import File
 from occam_core.io.network import Network
 from occam_core.io.options import ChoiceNeededError
@@ -79,10 +78,7 @@ class Upload:
 
     @property
     def wants_threshold(self) -> bool:
-        return not self.error and self.read is not None and self.is_too_dense(self.read.graph)
-
-    def is_too_dense(self, graph: Graph) -> bool:
-        return needs_threshold(graph, negatives_dropped=self.options.get("negative") == "drop")
+        return not self.error and self.read is not None and needs_threshold(self.read.graph)
 
 
 def current_upload() -> Upload | None:
