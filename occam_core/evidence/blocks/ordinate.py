@@ -38,12 +38,13 @@ _HOLD = 1e9
 class Ordinate:
     """−ln P(`reference` | graph), as `surprise`, and the share of sweeps with each count of blocks.
 
-    `low` is from the outward legs alone, and errs low. `high` is from the inward legs.
+    `lowest` and `low` are the least and the mean of the outward legs. `high` is from the inward.
     """
 
     reference: np.ndarray
     surprise: float
     error: float
+    lowest: float
     low: float
     high: float
     shares: np.ndarray
@@ -95,8 +96,8 @@ class Explorer:
             self._run(held, reference, np.full(2, _HOLD))
             outward[repeat] = widths[::-1] @ self._run(held.fork(), reference, pulls[::-1])[:, 0]
         visits = np.bincount(np.concatenate(counts).astype(int))
-        low, high = float(outward.mean()), float(np.median(inward))
-        return Ordinate(reference, *_join(inward, outward), low, high, visits / visits.sum())
+        spread = float(outward.min()), float(outward.mean()), float(np.median(inward))
+        return Ordinate(reference, *_join(inward, outward), *spread, visits / visits.sum())
 
     def _held_at(self, labels: np.ndarray) -> Chain:
         chain = start_chain(self._ties, self._target, labels, self._n_slots)

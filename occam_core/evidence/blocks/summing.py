@@ -45,10 +45,10 @@ def sum_labellings(
     trials = [explorer.ordinate(trial_sweeps, 2) for explorer in explorers]
     by_count, hopes = dict(found.by_count), []
     for trial in trials:
-        value, count = score(trial.reference, True)[2] + trial.low, int(trial.shares.argmax())
+        value, count = score(trial.reference, True)[2] + trial.lowest, int(trial.shares.argmax())
         by_count[count] = max(value + math.log(trial.shares[count]), by_count.get(count, -np.inf))
         # Short outward legs understate a wide region most, so the ranking allows for that.
-        hopes.append(value + min(trial.surprise - trial.low, _WIDEST_GAP / 2))
+        hopes.append(value + min(trial.surprise - trial.lowest, _WIDEST_GAP / 2))
     best = int(np.argmax(hopes))
     is_certain = trials[best].high < 0.3 and trials[best].shares.max() > 0.99
 
@@ -93,8 +93,8 @@ def _combine(
         if ordinate.shares[k] >= _LEAST_SHARE and value > bounds.get(k, -np.inf) - math.log(2)
     ]
     by_count = bounds | {k: visited[k] for k in summed}
-    elsewhere = [value for k, value in bounds.items() if k not in summed]
-    total = max(float(log_sum(np.array([region, *elsewhere]))), found.bound)
+    terms = [max(by_count.get(k, -np.inf), visited.get(k, -np.inf)) for k in by_count | visited]
+    total = max(float(log_sum(np.array(terms))), found.bound)
     # What comes from elsewhere rests on bounds and short trials, and is uncertain too.
     error = math.hypot(ordinate.error, min(total - region, 1.0)) if has_met else 0.0
     return replace(
