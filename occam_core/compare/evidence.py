@@ -16,6 +16,8 @@ from occam_core.workers import map_in_order
 # A model fits unless fewer than this share of its own graphs are as unusual as the observation.
 # If one candidate is true, all are rejected no more often than that.
 FIT_LEVEL = 0.02
+# Down to this share a rejected model still has draws around the observation, so its density holds.
+REACH_LEVEL = 0.005
 _ENOUGH_FOR_ONE_FEATURE = 8000
 _CERTAIN = Estimate(0.0, 0.0, "estimate")
 
@@ -63,6 +65,10 @@ class ModelEvidence:
     def fits(self) -> bool:
         return self.p_value >= FIT_LEVEL
 
+    @property
+    def reaches(self) -> bool:
+        return self.fits or (self.p_value >= REACH_LEVEL and self.density.kind == "estimate")
+
 
 @dataclass(frozen=True, eq=False)
 class FeatureEvidence:
@@ -88,9 +94,13 @@ class FeatureEvidence:
     def none_fits(self) -> bool:
         return not any(model.fits for model in self.models.values())
 
+    @property
+    def none_reaches(self) -> bool:
+        return not any(model.reaches for model in self.models.values())
+
     def joint(self, name: str) -> Estimate:
-        """A model's evidence. If none fits, every mixture is noise, and only nearness counts."""
-        return self.models[name].nearness if self.none_fits else self.models[name].density
+        """A model's evidence. Beyond them all, each mixture is noise and only nearness counts."""
+        return self.models[name].nearness if self.none_reaches else self.models[name].density
 
 
 def weigh(

@@ -50,6 +50,12 @@ def notes(
         yield _misfit(evidence, best.name)
     if evidence.none_fits and lead:
         yield "The scores say which model is nearest, not which is true."
+        likeliest = max(ranking, key=lambda row: row.probability)
+        if likeliest is not best:
+            yield (
+                f"Without the losses, which count against a broad prior, {likeliest.name} would "
+                "be nearest."
+            )
     elif lead:
         if not best.fits:
             fitting = join_words(row.name for row in ranking if row.fits)

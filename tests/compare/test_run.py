@@ -151,3 +151,10 @@ def test_bad_input_is_refused_before_any_simulation(options, message, monkeypatc
     monkeypatch.delattr(simulation, "prior_predictive")
     with pytest.raises(InputError, match=message):
         quick(**options)
+
+
+def test_communities_just_outside_the_block_model_are_not_called_nearest_to_er():
+    chances = np.where(np.eye(3), 0.3, 0.03).tolist()
+    comparison = quick(nx.stochastic_block_model([25, 25, 20], chances, seed=5), draws=4000)
+    assert comparison.none_fits
+    assert comparison.best == "SBM"
