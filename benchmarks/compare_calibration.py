@@ -20,7 +20,7 @@ from occam_core.checks.recovery import calibration_error
 from occam_core.compare.budget import DEFAULT_DRAWS
 from occam_core.compare.comparison import Comparison
 from occam_core.compare.density import fit_density
-from occam_core.compare.evidence import FIT_LEVEL, REACH_LEVEL, FeatureEvidence, weigh
+from occam_core.compare.evidence import FIT_LEVEL, FeatureEvidence, trust, weigh
 from occam_core.compare.observation import Observation, observe
 from occam_core.compare.run import compare_models
 from occam_core.compare.simulation import Simulation, plan_simulation, simulate
@@ -124,18 +124,15 @@ def _classify(evidence: FeatureEvidence, fresh: Simulation) -> tuple[np.ndarray,
         {name: column[[i]] for name, column in values.items()}
         for i in range(FRESH_DRAWS * len(fresh.models))
     ]
-    logs, kinds, nearness, p_values = [], [], [], []
+    logs, nearness, p_values = [], [], []
     for name, draws in simulation.features.items():
         density = fit_density(evidence.axes, draws, simulation.streams[name])
-        estimates = density.estimate(values, values)
-        logs.append([each.log_evidence for each in estimates])
-        kinds.append([each.kind for each in estimates])
+        logs.append([each.log_evidence for each in density.estimate(values, values)])
         near = density.nearness(values, values)
         nearness.append([each.log_evidence for each in near])
         p_values.append([density.p_value(single, single) for single in singles])
-    levels = np.where(np.equal(kinds, "estimate"), REACH_LEVEL, FIT_LEVEL)
-    is_reached = (np.array(p_values) >= levels).any(axis=0)
-    return softmax(np.where(is_reached, logs, nearness).T, axis=1), np.transpose(p_values)
+    weight = trust(np.max(p_values, axis=0), simulation.n_draws)
+    return softmax((weight * logs + (1 - weight) * nearness).T, axis=1), np.transpose(p_values)
 
 
 def _forest(simulation: Simulation, fresh: Simulation, truth: np.ndarray) -> np.ndarray:

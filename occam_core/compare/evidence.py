@@ -1,9 +1,11 @@
 """Stage two: what the draws say about each model. Nothing here depends on weights or the loss."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from occam_core.compare.density import Estimate, fit_density
 from occam_core.compare.losses import LOSSES, Target
@@ -16,8 +18,6 @@ from occam_core.workers import map_in_order
 # A model fits unless fewer than this share of its own graphs are as unusual as the observation.
 # If one candidate is true, all are rejected no more often than that.
 FIT_LEVEL = 0.02
-# Down to this share a rejected model still has draws around the observation, so its density holds.
-REACH_LEVEL = 0.005
 _ENOUGH_FOR_ONE_FEATURE = 8000
 _CERTAIN = Estimate(0.0, 0.0, "estimate")
 
@@ -65,10 +65,6 @@ class ModelEvidence:
     def fits(self) -> bool:
         return self.p_value >= FIT_LEVEL
 
-    @property
-    def reaches(self) -> bool:
-        return self.fits or (self.p_value >= REACH_LEVEL and self.density.kind == "estimate")
-
 
 @dataclass(frozen=True, eq=False)
 class FeatureEvidence:
@@ -94,13 +90,29 @@ class FeatureEvidence:
     def none_fits(self) -> bool:
         return not any(model.fits for model in self.models.values())
 
-    @property
-    def none_reaches(self) -> bool:
-        return not any(model.reaches for model in self.models.values())
-
     def joint(self, name: str) -> Estimate:
-        """A model's evidence. Beyond them all, each mixture is noise and only nearness counts."""
-        return self.models[name].nearness if self.none_reaches else self.models[name].density
+        """A model's evidence: its density, giving way to nearness as even the best fit fails."""
+        own = self.models[name]
+        if not self.none_fits:
+            return own.density
+        best = max(self.models, key=lambda each: self.models[each].p_value)
+        n_draws = self.simulation.draws[best]
+        weight = float(trust(self.models[best].p_value, n_draws))
+        gap = own.density.log_evidence - own.nearness.log_evidence
+        # The weight is the square of a count's share, so its error is 2 / √count of itself.
+        weight_error = 2 * weight / math.sqrt(self.models[best].p_value * (n_draws + 1))
+        errors = weight * own.density.error, (1 - weight) * own.nearness.error, gap * weight_error
+        return Estimate(own.nearness.log_evidence + weight * gap, math.hypot(*errors), "outside")
+
+
+def trust(p_value: ArrayLike, n_draws: int) -> np.ndarray:
+    """The weight of the fitted densities, from the highest p-value of any model.
+
+    It is 1 where that model fits, and 0 beyond all its draws, where every mixture is noise. A
+    sudden switch would drop a large density ratio for a network that only just fails to fit.
+    """
+    floor = 1 / (n_draws + 1)
+    return np.clip(np.subtract(p_value, floor) / (FIT_LEVEL - floor), 0, 1) ** 2
 
 
 def weigh(

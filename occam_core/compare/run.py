@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from occam_core.compare.budget import FEWEST_DRAWS, plan_budget
 from occam_core.compare.comparison import Comparison, decide
-from occam_core.compare.evidence import FIT_LEVEL, REACH_LEVEL, FeatureEvidence, weigh
+from occam_core.compare.evidence import FIT_LEVEL, FeatureEvidence, weigh
 from occam_core.compare.losses import LOSSES
 from occam_core.compare.observation import Observation, observe
 from occam_core.compare.preferences import Shares, feature_weights, model_priors
@@ -145,7 +145,7 @@ def _in_doubt(evidence: FeatureEvidence) -> list[str]:
     ]
     doubted = {name for name in improvable if evidence.joint(name).error > steady}
     highest = max(model.p_value for model in models.values())
-    if REACH_LEVEL / 2 < highest < FIT_LEVEL * 2:
+    if FIT_LEVEL / 8 < highest < FIT_LEVEL * 2:
         doubted |= {name for name in models if models[name].p_value == highest}
     for lead in (decide(evidence, loss=loss).lead for loss in LOSSES):
         if lead and not lead.is_settled and lead.log_odds_error > _A_TIE:

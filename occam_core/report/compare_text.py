@@ -102,9 +102,10 @@ def _design(comparison: Comparison) -> Iterator[str]:
 def _findings(comparison: Comparison) -> Iterator[str]:
     best, *others = comparison.models
     if comparison.none_fits:
-        yield "Every model was rejected, so the scores say only which came nearest."
-        if comparison.evidence.none_reaches:
-            yield "As the network lay beyond all of them, we used a wider kernel alone."
+        yield (
+            "Every model was rejected, so the densities gave way to a wider kernel, and the scores "
+            "say only which model came nearest."
+        )
     elif rejected := [row.name for row in comparison.models if not row.fits]:
         yield f"This rejected {join_words(rejected)}."
     else:

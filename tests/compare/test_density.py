@@ -38,12 +38,14 @@ def test_the_far_tail_is_outside_and_the_nearer_model_leads():
     assert result.none_fits
 
 
-def test_when_every_model_is_rejected_only_nearness_counts():
+def test_as_every_model_is_rejected_the_density_gives_way_to_nearness():
     result = on({"edges": 190})
     dense = result.evidence.models["dense"]
     assert result.none_fits
-    assert dense.density.log_evidence != dense.nearness.log_evidence == result["dense"].log_evidence
+    assert dense.nearness.log_evidence < result["dense"].log_evidence < dense.density.log_evidence
     assert result["dense"].kind == "outside"
+    beyond = on({"edges": 400})
+    assert beyond["dense"].log_evidence == beyond.evidence.models["dense"].nearness.log_evidence
 
 
 def test_a_range_has_its_exact_probability():
