@@ -1,6 +1,6 @@
 """How often inferred blocks are found, missed or invented, and whether their errors are honest.
 
-Run `python -m benchmarks.blocks_calibration [STUDY ...]`. All four take about six minutes of CPU.
+Run `python -m benchmarks.blocks_calibration [STUDY ...]`. All four take about seven minutes of CPU.
 """
 
 import argparse
