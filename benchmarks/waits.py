@@ -116,8 +116,8 @@ def _commands() -> Iterator[Wait]:
     yield "CLI: `occam compare karate`", _command("compare", "karate"), None
     if not NETWORKS.is_dir():
         return
-    facebook = [NETWORKS / "facebook_edges.csv", "--nodes", NETWORKS / "facebook_target.csv"]
-    every = _command("evidence", *facebook, "--groups", "page_type")
+    edges, nodes = NETWORKS / "facebook_edges.csv", NETWORKS / "facebook_target.csv"
+    every = _command("evidence", edges, "--nodes", nodes, "--groups", "page_type")
     yield "CLI: 22,470 Facebook pages, every family", every, 60
     with tempfile.TemporaryDirectory() as folder:
         for number in range(112):

@@ -171,8 +171,8 @@ def _methods(asked: PriorsQuestion, result: RangeEvidence, fits: list[PriorFit])
         unable = [fit.name for fit in fits if not fit.feasible]
         sentences.append(
             f"For {join_words(fit.name for fit in fits)} we sought the intervals of greatest "
-            "entropy that gave each range its probability, by differential evolution (Storn and Price, "
-            f"1997) on reweighted draws, and checked them on {CHECK_DRAWS:,} fresh draws."
+            "entropy that gave each range its probability, by differential evolution (Storn and "
+            f"Price, 1997) on reweighted draws, and checked them on {CHECK_DRAWS:,} fresh draws."
         )
         if able:
             sentences.append(f"{join_words(able)} met every range, to within {TOLERANCE:g}.")
