@@ -13,6 +13,12 @@ _HTML = """<div class="occam-chart"><div class="occam-plot"></div>
 <div class="occam-downloads"><button>SVG</button><button>PNG</button></div></div>"""
 
 
+def preload_plotly() -> None:
+    """Have the browser load plotly.js while the server is still computing the first chart."""
+    with st.container(key="occam-idle-plotly"):
+        component("chart", _HTML)(key="plotly", data={"plotly": plotly_address()})
+
+
 def show_chart(
     figure: go.Figure, key: str, *, on_select: Callable[[str, float, float], None] | None = None
 ) -> None:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from occam_core.errors import InputError
+from occam_core.ui.chart import preload_plotly
 from occam_core.ui.component import asset
 from occam_core.ui.reload import keep_over_reloads
 from occam_core.ui.study import study_menu
@@ -18,6 +19,7 @@ def around_page() -> Iterator[None]:
     st.set_page_config(page_icon=asset("icon.svg"), layout="wide")
     st.logo(asset("logo.svg"), size="large")
     st.html(f"<style>{asset('page.css')}</style>")
+    preload_plotly()
     try:
         yield
     except InputError as error:

@@ -9,6 +9,7 @@ import hashlib
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,6 +22,8 @@ from occam_core.predictive.simulate import sample_graph
 from occam_core.report.compare import CompareQuestion
 from occam_core.report.evidence import EvidenceQuestion
 from occam_core.report.priors import PriorsQuestion
+
+_PAUSE = 4
 
 
 def warm_up_in_background() -> None:
@@ -38,6 +41,8 @@ def _warm_up() -> None:
     if helper and helper.wait() == 0:
         with suppress(OSError):
             marker.touch()
+    # The first visitor's browser is loading now, and needs the cores more.
+    time.sleep(_PAUSE)
     _other_pages()
     check_fit(network.graph, scores)
 

@@ -50,7 +50,9 @@ def test_a_cohort_leaves_as_a_chart_a_table_and_an_offline_report(visit, settle,
 
     page.get_by_role("button", name="Report").click()
     report = tmp_path / "report.html"
-    report.write_bytes(download(page, page.get_by_text("Download the report")).read_bytes())
+    report.write_bytes(
+        download(page, page.get_by_role("button", name="Download the report")).read_bytes()
+    )
     offline = browser.new_page(offline=True)
     offline.goto(report.as_uri())
     expect(offline.locator(".verdict")).to_have_text(verdict)

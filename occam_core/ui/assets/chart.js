@@ -67,13 +67,15 @@ function listen(root) {
 }
 
 export default function ({ data, parentElement, setTriggerValue }) {
+  const loaded = loadPlotly(data.plotly);
   const root = parentElement.querySelector(".occam-chart");
+  if (!data.figure) return root?.remove();
   const changed = root.chart?.figure !== data.figure;
   root.chart = data;
   root.select = (range) => setTriggerValue("range", range);
   root.querySelector(".occam-plot").style.height = `${data.height}px`;
   if (!changed) return;
-  loadPlotly(data.plotly).then(async (Plotly) => {
+  loaded.then(async (Plotly) => {
     const isNew = !root.draw;
     if (isNew) build(root, Plotly);
     await root.draw();
