@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
+from occam_core.blas import one_blas_thread
 from occam_core.errors import InputError
 
 Item = TypeVar("Item")
@@ -83,6 +84,7 @@ def _next_result(pending: deque[Future[Value]], waiting: Callable[[], None] | No
 def _as_worker(function: Callable[[Item], Value], item: Item) -> Value:
     _thread.is_worker = True
     try:
-        return function(item)
+        with one_blas_thread():
+            return function(item)
     finally:
         _thread.is_worker = False
