@@ -2,6 +2,7 @@ import threading
 from itertools import count
 
 import pytest
+from threadpoolctl import ThreadpoolController
 
 from occam_core import workers
 from occam_core.workers import N_CORES, map_in_order
@@ -35,3 +36,28 @@ def test_the_caller_hears_while_an_item_is_slow(monkeypatch):
     monkeypatch.setattr(workers, "_SECONDS_BETWEEN_CALLS", 0.001)
     heard = threading.Event()
     assert list(map_in_order(heard.wait, [30], waiting=heard.set)) == [True]
+
+
+def test_blas_keeps_to_one_thread_within_an_item_and_gets_its_threads_back():
+    def threads(_=None):
+        return [each["num_threads"] for each in blas.info()]
+
+    blas = ThreadpoolController().select(user_api="blas")
+    if not threads():
+        pytest.skip("this BLAS has no thread control")
+    with blas.limit(limits=2):
+        before = threads()
+        assert all(1 in inside for inside in map_in_order(threads, range(3)))
+        assert threads() == before
+
+
+def test_one_callers_long_items_do_not_hold_up_anothers():
+    release = threading.Event()
+    long_job = threading.Thread(target=lambda: list(map_in_order(release.wait, [60] * 64)))
+    long_job.start()
+    try:
+        assert list(map_in_order(abs, [-1, -2])) == [1, 2]
+        assert long_job.is_alive()
+    finally:
+        release.set()
+        long_job.join()
