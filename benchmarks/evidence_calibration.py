@@ -1,11 +1,10 @@
 """Are the evidences and verdicts right? `python -m benchmarks.evidence_calibration [STUDY ...]`.
 
-The studies are accuracy, seeds, alarms, shuffles and waits; all of them by default.
+The studies are accuracy, seeds, alarms and shuffles; all of them by default.
 """
 
 import math
 import sys
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -14,18 +13,17 @@ import networkx as nx
 import numpy as np
 
 from benchmarks.evidence_reference import annealed_evidence
-from benchmarks.timing import NETWORKS, Table, format_seconds, seconds
+from benchmarks.timing import NETWORKS, Table
 from occam_core.evidence.blocks.finder import find_blocks
 from occam_core.evidence.groups import known_groups
 from occam_core.evidence.problem import Problem
 from occam_core.evidence.score import score_models
-from occam_core.evidence.table import FAMILIES, PAPER_FAMILIES
+from occam_core.evidence.table import FAMILIES
 from occam_core.graph import Graph
 from occam_core.io.convert import as_graph
 from occam_core.io.read import read_network
 
 _SCAN = NETWORKS.parent / "connectomes" / "scan1.graphml"
-_SCAN_GROUPS = ["hemisphere", "tissue", "Y"]
 
 
 def accuracy() -> Table:
@@ -156,43 +154,16 @@ def shuffles(count: int = 200) -> Table:
     return Table("Shuffled hemispheres", header, rows)
 
 
-def waits() -> Table:
-    """CPU time over all threads, with warm kernels."""
-    scan, known = read_network(_SCAN), partial(score_models, infer_blocks=False, shuffles=0)
-    facebook = read_network(NETWORKS / "facebook_edges.csv", nodes=NETWORKS / "facebook_target.csv")
-    small, quick = (
-        _random_graph(50, 0.3, np.random.default_rng(0)),
-        [*PAPER_FAMILIES, "planted", "sbm"],
-    )
-    calls = {
-        "50 nodes, the paper's three models": lambda: known(small, ["group"], PAPER_FAMILIES),
-        "Connectome, three groupings, closed forms and rank 1": lambda: known(
-            scan, _SCAN_GROUPS, quick
-        ),
-        "Connectome, three groupings, every family": lambda: known(scan, _SCAN_GROUPS),
-        "The same, with shuffles and inferred blocks": lambda: score_models(scan, _SCAN_GROUPS),
-        "Facebook pages, one grouping, every family": lambda: known(facebook, ["page_type"]),
-    }
-    rows = [[name, format_seconds(seconds(call))] for name, call in calls.items()]
-    start = time.process_time()
-    score_models(facebook, ["page_type"])
-    rows.append(
-        ["The same, with shuffles and inferred blocks", format_seconds(time.process_time() - start)]
-    )
-    return Table("Waits", ["Work", "CPU time"], rows)
-
-
 STUDIES: dict[str, Callable[[], Table]] = {
     "accuracy": accuracy,
     "seeds": seeds,
     "alarms": alarms,
     "shuffles": shuffles,
-    "waits": waits,
 }
 
 if __name__ == "__main__":
     for study in sys.argv[1:] or STUDIES:
-        if study in ("shuffles", "waits") and not _SCAN.exists():
+        if study == "shuffles" and not _SCAN.exists():
             print(f"{study} needs the public networks in {NETWORKS.parent}.\n")
         else:
             print(STUDIES[study](), flush=True)

@@ -19,11 +19,12 @@ from benchmarks.timing import Table
 _VISITORS = 10
 
 
-def _visitor(address: str, number: int, deadline: float) -> list[float]:
+def _visitor(address: str, number: int, minutes: float) -> list[float]:
     """The seconds that each round took: an upload, its verdict, and a move on Priors."""
     rounds = []
     with chromium() as browser:
         page = visit(browser, address)
+        deadline = time.monotonic() + 60 * minutes
         for turn in count():
             start = time.monotonic()
             if start > deadline:
@@ -56,11 +57,14 @@ def _megabytes(process: int) -> str:
 
 def main(minutes: float) -> None:
     with dashboard() as (address, server), ThreadPoolExecutor(_VISITORS) as room:
-        deadline = time.monotonic() + 60 * minutes
-        visitors = [room.submit(_visitor, address, number, deadline) for number in range(_VISITORS)]
+        visitors = [room.submit(_visitor, address, number, minutes) for number in range(_VISITORS)]
         memory = []
         while wait(visitors, timeout=60).not_done:
             memory.append(_megabytes(server))
+            print(f"Minute {len(memory)}: {memory[-1]} MB", file=sys.stderr)
+            for visitor in visitors:
+                if visitor.done():
+                    visitor.result()
         rounds = [duration for visitor in visitors for duration in visitor.result()]
     print(f"{len(rounds)} rounds with no error; the median took {statistics.median(rounds):.0f} s.")
     minute_numbers = [str(minute + 1) for minute in range(len(memory))]

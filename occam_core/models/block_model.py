@@ -16,6 +16,7 @@ from occam_core.models.tiles import SECONDS_A_TILE, Tiles, pairs_in
 
 MAX_BLOCKS = 1000
 MAX_MATRIX_BLOCKS = 100
+_MOST_EVENLY_SPREAD = 32
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,7 +30,8 @@ class BlockModel(Model):
     Parameters
     ----------
     n_blocks
-        The number of blocks. By default, from 2 to the square root of the number of nodes.
+        The number of blocks. By default, from 2 to the square root of the number of nodes;
+        on a log scale where that is over 32.
     mean_degree
         The expected number of neighbours of a node.
     mixing
@@ -77,13 +79,15 @@ class BlockModel(Model):
     def describe(cls, size: Size) -> dict[str, Parameter]:
         most = min(*(size.sides or [size.n_nodes]), MAX_BLOCKS)
         usual = min(max(2, round(math.sqrt(size.n_nodes))), most)
+        # Evenly spread over hundreds, a handful of blocks would lie in the prior's far tail.
+        spread = Prior.log_uniform if usual > _MOST_EVENLY_SPREAD else Prior.integers
         return {
             "n_blocks": Parameter(
                 "Blocks",
                 "The number of communities that the nodes fall into.",
                 limits=(1, most),
                 span=(1, min(2 * usual, most)),
-                default=Prior.integers(min(2, most), usual),
+                default=spread(min(2, most), usual),
                 integer=True,
             ),
             "mean_degree": mean_degree(size),

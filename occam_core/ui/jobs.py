@@ -13,13 +13,13 @@ from occam_core.errors import InputError
 from occam_core.kernel import COMPILING, is_compiling
 from occam_core.progress import OnProgress, Progress
 from occam_core.ui import state
+from occam_core.ui.component import component
 from occam_core.ui.text import note, show_error
 
 Value = TypeVar("Value")
 
 _REMEMBERED = 6  # results kept for each slot
 _PATIENCE = 0.3  # seconds before a partial result is shown; three times that with none to show
-_POLL = 0.4
 
 
 @dataclass(frozen=True)
@@ -120,17 +120,19 @@ def _show_unfinished(slot: str, job: _Job[Value]) -> Outcome[Value]:
                 st.rerun()
     else:
         with st.container(key=f"occam-running-{slot}"):
-            _watch(slot, job, partial, time.monotonic())
+            _watch(slot, job, partial)
     return Outcome(partial, done=False)
 
 
-@st.fragment(run_every=_POLL)
-def _watch(slot: str, job: _Job, shown: object, since: float) -> None:
+@st.fragment
+def _watch(slot: str, job: _Job, shown: object) -> None:
     """Show progress, and rerun the page when there is more to show than `shown`."""
+    with st.container(key=f"occam-idle-poll-{slot}"):
+        # New data tells the browser that its last poll was answered.
+        timer = component("poll")(key=f"poll-{slot}", data=time.time(), on_poll_change=lambda: None)
     latest = job.latest
-    has_news = job.future.done() or latest.partial is not shown
-    # The first call is part of the page's own run, which must get to draw what it has.
-    if job.cancelled or (has_news and time.monotonic() - since > _POLL / 2):
+    # The first call is no poll: it is part of the page's own run, which must draw what it has.
+    if job.cancelled or (timer.poll and (job.future.done() or latest.partial is not shown)):
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         with st.container(gap="xsmall"):

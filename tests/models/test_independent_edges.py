@@ -137,3 +137,9 @@ def test_contradictory_block_options_are_refused(options, message):
 def test_density_and_mean_degree_together_are_refused():
     with pytest.raises(InputError, match="one of them"):
         ErdosRenyi(mean_degree=3, density=0.1)
+
+
+def test_a_handful_of_blocks_is_not_in_the_default_priors_tail_on_a_large_network():
+    prior = BlockModel().priors(100_000)["n_blocks"]
+    assert prior.support == (2, 316)
+    assert prior.cdf(5) > 0.15

@@ -1,0 +1,18 @@
+// Asks the server for news of a job, but only while the page is idle. Streamlit's own `run_every`
+// also asks as a run ends, and a busy server then drops that run's output, the timer included.
+
+const INTERVAL = 300;
+const PATIENCE = 5000;
+
+export default function ({ parentElement, setTriggerValue }) {
+  let asked = -PATIENCE;
+  clearInterval(parentElement.timer);
+  parentElement.timer = setInterval(() => {
+    const isRunning = document.querySelector(".stApp").dataset.testScriptState === "running";
+    if (!parentElement.isConnected) clearInterval(parentElement.timer);
+    else if (!isRunning && performance.now() - asked > PATIENCE) {
+      asked = performance.now();
+      setTriggerValue("poll", asked);
+    }
+  }, INTERVAL);
+}
