@@ -107,3 +107,11 @@ def test_pasted_cells_are_read(page):
     page.text_area[0].set_value("Ann Lee\tBob\nBob\tCai\n")
     labelled(page.button, "Read it").click().run()
     assert page.session_state["shown"].graph.names == ("Ann Lee", "Bob", "Cai")
+
+
+def test_after_an_upload_a_late_message_cannot_choose_the_old_example(page):
+    before = labelled(page.selectbox, "Or an example").id
+    upload(page, "a,b\nb,c\nc,a\n")
+    assert labelled(page.selectbox, "Or an example").id != before
+    labelled(page.selectbox, "Or an example").select("karate").run()
+    assert shown(page) == (34, 78)

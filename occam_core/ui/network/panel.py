@@ -96,15 +96,19 @@ def _take_nodes(upload: Upload, key: str) -> None:
 
 def _examples() -> None:
     name, settings = example_of(state.network())
-    st.session_state["network-example"] = name
+    # After an upload this is another widget. Were it only emptied, a message already on its way
+    # from the browser would choose the old example again, and the upload would be lost.
+    key = state.key("network-example", name is None)
+    st.session_state[key] = name
     st.selectbox(
         "Or an example",
         list(EXAMPLES),
         index=None,
         format_func=lambda choice: EXAMPLES[choice].label,
         placeholder="Choose an example",
-        key="network-example",
+        key=key,
         on_change=_take_example,
+        args=[key],
     )
     for setting, knob in EXAMPLES[name].knobs.items() if name else ():
         st.session_state[f"network-{setting}"] = settings[setting]
@@ -116,11 +120,12 @@ def _examples() -> None:
             help=knob.explanation,
             key=f"network-{setting}",
             on_change=_take_example,
+            args=[key],
         )
 
 
-def _take_example() -> None:
-    if name := st.session_state["network-example"]:
+def _take_example(key: str) -> None:
+    if name := st.session_state[key]:
         knobs = EXAMPLES[name].knobs
         settings = {k: st.session_state.get(f"network-{k}", knobs[k].default) for k in knobs}
         state.cache("upload").pop("latest", None)
