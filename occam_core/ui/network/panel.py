@@ -108,7 +108,7 @@ def _examples() -> None:
         placeholder="Choose an example",
         key=key,
         on_change=_take_example,
-        args=[key],
+        args=[key, (name, settings)],
     )
     for setting, knob in EXAMPLES[name].knobs.items() if name else ():
         st.session_state[f"network-{setting}"] = settings[setting]
@@ -120,14 +120,17 @@ def _examples() -> None:
             help=knob.explanation,
             key=f"network-{setting}",
             on_change=_take_example,
-            args=[key],
+            args=[key, (name, settings)],
         )
 
 
-def _take_example(key: str) -> None:
-    if name := st.session_state[key]:
+def _take_example(key: str, drawn_with: tuple[str | None, dict[str, float]]) -> None:
+    if name := st.session_state.get(key):
         knobs = EXAMPLES[name].knobs
         settings = {k: st.session_state.get(f"network-{k}", knobs[k].default) for k in knobs}
+        # Streamlit takes a late repeat of a widget that is gone for a change.
+        if (name, settings) == drawn_with:
+            return
         state.cache("upload").pop("latest", None)
         state.set_network(load_example(name, **settings))
         _clear_uploader()
