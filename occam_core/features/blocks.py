@@ -10,8 +10,9 @@ from collections.abc import Collection
 import numpy as np
 
 from occam_core.batch import Batch
-from occam_core.features.elimination import count_by_elimination, elimination_plan
-from occam_core.features.lanczos import count_by_lanczos
+from occam_core.features.elimination import Schedule, count_by_elimination, schedule
+from occam_core.features.fronts import by_levels, by_minimum_degree
+from occam_core.features.lanczos import UNKNOWN, count_by_lanczos
 from occam_core.features.structure import (
     all_nodes,
     by_degree,
@@ -24,10 +25,12 @@ from occam_core.kernel import inline, kernel
 
 # An eigenvalue that is zero, as regular graphs can have, must not turn negative by rounding.
 _MARGIN = 1e-7
-# Lanczos is tried only where elimination would cost more than this many of its steps.
-_FEWEST_STEPS = 150
-# A front this wide takes 256 MB.
-_WIDEST_FRONT = 4000
+# In steps of Lanczos: its usual need, and the usual cost of elimination by minimum degree.
+_FEW_STEPS, _MANY_STEPS = 50, 150
+# Neighbouring components with no more nodes than this between them are counted in one go.
+_SMALL = 64
+# 400 MB.
+_MOST_NUMBERS = 50_000_000
 
 
 def n_blocks(batch: Batch, names: Collection[str]) -> dict[str, np.ndarray]:
@@ -50,11 +53,13 @@ def _n_blocks(indptr: np.ndarray, indices: np.ndarray, first_side: int) -> np.nd
             core = by_degree(ptr, _two_core(ptr, indices))
             core_ptr, core_indices = subgraph(ptr, indices, core, numbers)
             order, starts = components(core_ptr, core_indices, all_nodes(core_ptr))
-            for part in range(len(starts) - 1):
-                members = order[starts[part] : starts[part + 1]]
-                minus, plus = _count(core_ptr, core_indices, members, r_squared, numbers)
-                # On two sides the plus sign only mirrors the minus sign.
-                counts[g] += minus if first_side else minus + plus
+            first = 0
+            for part in range(1, len(starts)):
+                if part == len(starts) - 1 or starts[part + 1] - starts[part - 1] > _SMALL:
+                    members, first = order[starts[first] : starts[part]], part
+                    minus, plus = _count(core_ptr, core_indices, members, r_squared, numbers)
+                    # On two sides the plus sign only mirrors the minus sign.
+                    counts[g] += minus if first_side else minus + plus
         counts[g] = max(counts[g], 1.0)
     return counts
 
@@ -94,19 +99,59 @@ def _two_core(ptr: np.ndarray, indices: np.ndarray) -> np.ndarray:
     return nodes[:size]
 
 
-@inline
+@kernel
 def _count(
     ptr: np.ndarray, indices: np.ndarray, members: np.ndarray, r_squared: float, numbers: np.ndarray
 ) -> tuple[int, int]:
-    """Both signs' counts on one component, given breadth first, by the cheaper method."""
+    """Both signs' counts on whole components, given breadth first, each by its cheapest method.
+
+    Lanczos is quick where few eigenvalues lie near 0, and soon knows if it will not be.
+    """
     r, shift = math.sqrt(r_squared), r_squared * (1 + _MARGIN) - 1
-    width, work, size = elimination_plan(ptr, indices, members, numbers)
-    steps = work / (size + 6 * len(members))
-    minus = plus = -1
-    if steps > _FEWEST_STEPS:
+    mirrored = _is_bipartite(ptr, indices, members, numbers)
+    counts, step = np.empty(2, np.int64), 0.0
+    counts[0], counts[1] = UNKNOWN, 0 if mirrored else UNKNOWN
+    for node in members:
+        step += 0.25 * (degree(ptr, node) + 6)
+    plan = schedule(by_levels(ptr, indices, members, numbers))
+    if _steps(plan, step) > _FEW_STEPS:
         own_ptr, own_indices = subgraph(ptr, indices, by_degree(ptr, members), numbers)
-        limit = steps if width <= _WIDEST_FRONT else math.inf
-        minus, plus = count_by_lanczos(own_ptr, own_indices, r, shift, limit)
-    if minus < 0:
-        minus, plus = count_by_elimination(ptr, indices, members, r, shift, width, numbers)
-    return minus, plus
+        patience = min(_steps(plan, step), _MANY_STEPS)
+        count_by_lanczos(own_ptr, own_indices, r, shift, patience, _steps(plan, step), counts)
+        if min(counts[0], counts[1]) == UNKNOWN and _steps(plan, step) > _MANY_STEPS / 2:
+            ptr, indices = own_ptr, own_indices
+            plan = schedule(by_minimum_degree(ptr, indices))
+            limit = _steps(plan, step)
+            if limit > patience:
+                count_by_lanczos(ptr, indices, r, shift, limit, limit, counts)
+    for sign in range(2):
+        if counts[sign] == UNKNOWN:
+            counts[sign] = count_by_elimination(
+                ptr, indices, r if sign else -r, shift, plan, numbers
+            )
+    return counts[0], counts[0 if mirrored else 1]
+
+
+@kernel
+def _is_bipartite(
+    ptr: np.ndarray, indices: np.ndarray, members: np.ndarray, sides: np.ndarray
+) -> bool:
+    """If so, A and −A have the same eigenvalues. `sides` is scratch, left as zeros."""
+    around = 0
+    for node in members:
+        around = 0
+        for entry in entries(ptr, node):
+            around |= sides[indices[entry]]
+        if around == 3:
+            break
+        sides[node] = 2 if around == 1 else 1
+    for node in members:
+        sides[node] = 0
+    return around != 3
+
+
+@kernel
+def _steps(plan: Schedule, step_nanoseconds: float) -> float:
+    """What an elimination costs, in steps of Lanczos; infinite if it would not fit in memory."""
+    fits = plan.widest**2 + plan.stack <= _MOST_NUMBERS
+    return plan.nanoseconds / step_nanoseconds if fits else math.inf

@@ -1,115 +1,169 @@
-"""Count the negative eigenvalues of shift·I + D ∓ rA as the negative pivots of an LDLᵀ factoring.
+"""Count the negative eigenvalues of shift·I + D + tie·A as the negative pivots of LDLᵀ.
 
-The counts are equal by Sylvester's law of inertia. Nodes are eliminated in the reverse of a
-breadth-first order. Only the *front*, the nodes that adjoin an eliminated one, is held as a dense
-matrix (Irons, 1970), so the cost is the sum of its squared widths: small on small or thin graphs.
+The counts are equal by Sylvester's law of inertia. Each front is a small dense matrix, which takes
+the sum of what its children left (the multifrontal method of Duff and Reid, 1983).
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from occam_core.features.lanes import aligned_zeros, load, padded, repeat, store
-from occam_core.features.structure import degree, entries, unsigned
+from occam_core.features.fronts import Fronts, front_nanoseconds
+from occam_core.features.lanes import aligned_empty, load, multiply_add, padded, repeat, store
+from occam_core.features.structure import degree, entries, signed, unsigned
 from occam_core.kernel import inline, kernel
 
-# Each entry is held for both signs, side by side.
-_COLUMNS = 8
-_WIDTH = 2 * _COLUMNS
+# A tile of the matrix stays in registers while a panel of pivots is applied to it.
+_ROWS, _COLUMNS, _PANEL = 4, 16, 64
+_LINE = 8
 
 
-@kernel
-def elimination_plan(
-    ptr: np.ndarray, indices: np.ndarray, members: np.ndarray, marks: np.ndarray
-) -> tuple[int, float, int]:
-    """The widest front, the work in units of one edge of a Lanczos step, and the sum of degrees.
+class Schedule(NamedTuple):
+    """The fronts with each subtree together, so that what they leave can wait on a stack."""
 
-    `marks` is scratch: a uint32 zero for each node, left as it was found.
-    """
-    width = widest = size = 0
-    work = 0.0
-    for place in range(len(members) - 1, -1, -1):
-        node = members[place]
-        width += marks[node] == 0
-        marks[node] = 1
-        for entry in entries(ptr, node):
-            width += marks[indices[entry]] == 0
-            marks[indices[entry]] = 1
-        widest = max(widest, width)
-        work += width * (width + 24) / 8
-        size += degree(ptr, node)
-        width -= 1
-    for node in members:
-        marks[node] = 0
-    return widest, work, size
+    fronts: Fronts
+    order: np.ndarray
+    widest: int
+    stack: int
+    nanoseconds: float
 
 
 @inline
-def _at(row: int, column: int, stride: int) -> int:
-    """Where an entry of the symmetric front is kept: in its lower triangle."""
-    return max(row, column) * stride + 2 * min(row, column)
+def _left_over(fronts: Fronts, front: int) -> int:
+    return degree(fronts.starts, front) - signed(fronts.pivots[front])
+
+
+@kernel
+def schedule(fronts: Fronts) -> Schedule:
+    count = len(fronts.pivots)
+    places, order = np.zeros(count, np.uint32), np.empty(count, np.uint32)
+    for front in range(count - 1):
+        places[fronts.parents[front]] += places[front] + 1
+    # `places` turns from the number of descendants into the last place still free among them.
+    order[count - 1] = count - 1
+    for front in range(count - 2, -1, -1):
+        parent, descendants = fronts.parents[front], places[front]
+        places[front] = places[parent] - 1
+        order[places[front]] = front
+        places[parent] -= descendants + 1
+    waiting, widest, height, stack, nanoseconds = np.zeros(count, np.int64), 0, 0, 0, 0.0
+    for place in range(count):
+        front = order[place]
+        width, rest = degree(fronts.starts, front), _left_over(fronts, front)
+        height += rest * (rest + 1) // 2 - waiting[front]
+        waiting[fronts.parents[front]] += rest * (rest + 1) // 2
+        widest, stack = max(widest, width), max(stack, height)
+        nanoseconds += front_nanoseconds(width, rest)
+    return Schedule(fronts, order, widest, stack, nanoseconds)
+
+
+@inline
+def _stride(width: int) -> int:
+    """Rows that are an odd number of cache lines apart do not evict one another."""
+    return padded(width, _COLUMNS) + _LINE
 
 
 @kernel
 def count_by_elimination(
     ptr: np.ndarray,
     indices: np.ndarray,
-    members: np.ndarray,
-    r: float,
+    tie: float,
     shift: float,
-    widest: int,
-    slots: np.ndarray,
-) -> tuple[int, int]:
-    """The counts for the minus and the plus sign. `slots` is scratch, like `marks` above."""
-    # Rows that are an odd number of cache lines apart do not evict one another.
-    stride = 2 * padded(widest, _COLUMNS) + 8
-    front, column = aligned_zeros(padded(widest, _COLUMNS) * stride), aligned_zeros(stride)
-    holders, pair = np.empty(widest + 1, np.uint32), np.empty(2)
-    gone, zero = unsigned(len(slots) + 1), repeat(0.0, 2)
-    size = minus = plus = 0
-    for place in range(len(members) - 1, -1, -1):
-        node = members[place]
-        if slots[node] == 0:
-            holders[size], slots[node] = node, size + 1
-            size += 1
-        slot = slots[node] - 1
-        for entry in entries(ptr, node):
-            other = holders[size] = indices[entry]
-            enters = slots[other] == 0
-            size += enters
-            slots[other] += size * enters
+    plan: Schedule,
+    places: np.ndarray,
+) -> int:
+    """`places` is scratch: a uint32 zero for each node, left as it was found."""
+    fronts = plan.fronts
+    members, starts, pivots, parents = fronts
+    matrix = aligned_empty((plan.widest + _ROWS) * _stride(plan.widest))
+    stack, stacked = np.empty(plan.stack + _LINE), np.empty(len(pivots), np.uint32)
+    within, scratch = np.empty(plan.widest, np.uint32), aligned_empty((_ROWS + 1) * _PANEL)
+    negative = height = depth = 0
+    for front in plan.order:
+        start, width, count = starts[front], degree(starts, front), signed(pivots[front])
+        stride = _stride(width)
+        for row in range(padded(width, _ROWS)):
+            at = row & -_LINE
+            while at < width:
+                store(matrix, row * stride + at, repeat(0.0, _COLUMNS))
+                at += _COLUMNS
+        for row in range(width):
+            places[members[start + unsigned(row)]] = row
+        for row in range(count):
+            node, corner = members[start + unsigned(row)], np.uint64(row * stride)
+            # Ties to nodes eliminated before land on the diagonal, which is then overwritten.
+            for entry in entries(ptr, node):
+                matrix[corner + max(places[indices[entry]], unsigned(row))] = tie
+            matrix[corner + unsigned(row)] = shift + degree(ptr, node)
+        while depth and parents[stacked[depth - 1]] == front:
+            depth -= 1
+            rest, end = _left_over(fronts, stacked[depth]), starts[stacked[depth] + unsigned(1)]
+            height -= rest * (rest + 1) // 2
+            for row in range(unsigned(rest)):
+                within[row] = places[members[unsigned(end - rest + row)]]
+            source = np.uint64(height)
+            for row in range(unsigned(rest)):
+                corner = np.uint64(within[row] * stride)
+                for column in range(row, unsigned(rest)):
+                    matrix[corner + within[column]] += stack[source]
+                    source += np.uint64(1)
+        for row in range(count):
+            places[members[start + unsigned(row)]] = 0
+        negative += _eliminate(matrix, stride, width, count, scratch)
+        for row in range(count, width):
+            at = row
+            while at < width:
+                store(stack, height + at - row, load(matrix, row * stride + at, _LINE))
+                at += _LINE
+            height += width - row
+        stacked[depth] = front
+        depth += 1
+    return negative
 
-        # Take out the node's column, and move the last slot into its place.
-        last = size - 1
-        for row in range(size):
-            store(column, 2 * row, load(front, _at(row, slot, stride), 2))
-        pivot_minus = column[2 * slot] + shift + degree(ptr, node)
-        pivot_plus = column[2 * slot + 1] + shift + degree(ptr, node)
-        for entry in entries(ptr, node):
-            if slots[indices[entry]] != gone:
-                column[2 * slots[indices[entry]] - 2] -= r
-                column[2 * slots[indices[entry]] - 1] += r
-        corner = load(front, _at(last, last, stride), 2)
-        for row in range(last):
-            store(front, _at(row, slot, stride), load(front, last * stride + 2 * row, 2))
-        store(front, _at(slot, slot, stride), corner)
-        for at in range(0, 2 * size, _WIDTH):
-            store(front, last * stride + at, repeat(0.0, _WIDTH))
-        store(column, 2 * slot, load(column, 2 * last, 2))
-        store(column, 2 * last, zero)
-        holders[slot] = holders[last]
-        slots[holders[slot]] = slot + 1
-        slots[node], size = gone, last
 
-        minus += pivot_minus < 0
-        plus += pivot_plus < 0
-        pair[0], pair[1] = 1 / pivot_minus, 1 / pivot_plus
-        inverse = repeat(load(pair, 0, 2), _COLUMNS)
-        for top in range(0, size, _COLUMNS):
-            for first in range(0, top + 1, _COLUMNS):
-                scaled = load(column, 2 * first, _WIDTH) * inverse
-                for down in range(_COLUMNS):
-                    at = (top + down) * stride + 2 * first
-                    factor = repeat(load(column, 2 * (top + down), 2), _COLUMNS)
-                    store(front, at, load(front, at, _WIDTH) - factor * scaled)
-    for node in members:
-        slots[node] = 0
-    return minus, plus
+@kernel
+def _eliminate(matrix: np.ndarray, stride: int, width: int, count: int, scratch: np.ndarray) -> int:
+    """Eliminate the first `count` rows of an upper triangle; return how many pivots are negative.
+
+    `scratch` holds −1 / pivot for a panel, and then the multipliers for the rows of one tile.
+    """
+    negative = 0
+    for panel in range(0, count, _PANEL):
+        last = min(panel + _PANEL, count)
+        for top in range(panel, width, _ROWS):
+            done = min(top, last) - panel
+            for step in range(done):
+                ties = load(matrix, (panel + step) * stride + top, _ROWS)
+                inverse = repeat(scratch[unsigned(step)], _ROWS)
+                store(scratch, _PANEL + _ROWS * step, ties * inverse)
+            for column in range(top & -_LINE, width if done else 0, _COLUMNS):
+                at = top * stride + column
+                one, two = load(matrix, at, _COLUMNS), load(matrix, at + stride, _COLUMNS)
+                three = load(matrix, at + 2 * stride, _COLUMNS)
+                four = load(matrix, at + 3 * stride, _COLUMNS)
+                for step in range(done):
+                    above = load(matrix, (panel + step) * stride + column, _COLUMNS)
+                    by = _PANEL + _ROWS * step
+                    one = multiply_add(repeat(load(scratch, by, 1), _COLUMNS), above, one)
+                    two = multiply_add(repeat(load(scratch, by + 1, 1), _COLUMNS), above, two)
+                    three = multiply_add(repeat(load(scratch, by + 2, 1), _COLUMNS), above, three)
+                    four = multiply_add(repeat(load(scratch, by + 3, 1), _COLUMNS), above, four)
+                store(matrix, at, one)
+                store(matrix, at + stride, two)
+                store(matrix, at + 2 * stride, three)
+                store(matrix, at + 3 * stride, four)
+            for row in range(top, min(top + _ROWS, last)):
+                pivot = matrix[np.uint64(row * stride + row)]
+                negative += pivot < 0
+                scratch[unsigned(row - panel)] = -1 / pivot
+                for below in range(row + 1, top + _ROWS):
+                    factor = repeat(
+                        matrix[np.uint64(row * stride + below)] * (-1 / pivot), _COLUMNS
+                    )
+                    for column in range(top & -_LINE, width, _COLUMNS):
+                        at, above = (
+                            below * stride + column,
+                            load(matrix, row * stride + column, _COLUMNS),
+                        )
+                        store(matrix, at, multiply_add(factor, above, load(matrix, at, _COLUMNS)))
+    return negative

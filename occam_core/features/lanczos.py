@@ -24,28 +24,37 @@ from occam_core.features.structure import degree, signed, sum_neighbours
 from occam_core.kernel import kernel
 from occam_core.streams import open_stream, uniform
 
+UNKNOWN = -1
+
 # Vectors hold both signs side by side, so that one pass over the edges serves both.
 _NODES = 4
 _WIDTH = 2 * _NODES
 _SIGNS = np.array([-1.0, 1.0])
 _MINUS_LANES = 0b01010101
-_SHIFTS = 16
+_SHIFTS = 32
 _JITTER = 0.1
-# Weights are shares of the start vector, in units of an eigenvector's expected share, 1 / n.
-_OVERLOOKED_WEIGHT = 1e-5
-_SPURIOUS_WEIGHT = 1e-10
+# An eigenvector with less of the start vector than this, in units of its expected share 1 / n, may
+# be missed; the chance of so little is its square root. Rounding gives copies nearly as much.
+_LEAST_WEIGHT = 1e-10
 _RESIDUAL = 1e-6
 _SAME_VALUE = 1e-8
-_FIRST_GUESS = 24
+_FIRST_GUESS = 16
 
 
 @kernel
 def count_by_lanczos(
-    ptr: np.ndarray, indices: np.ndarray, r: float, shift: float, limit: float
-) -> tuple[int, int]:
-    """The counts for the minus and the plus sign, or −1 if they would take over `limit` steps.
+    ptr: np.ndarray,
+    indices: np.ndarray,
+    r: float,
+    shift: float,
+    patience: float,
+    limit: float,
+    counts: np.ndarray,
+) -> None:
+    """Fill in those `counts`, for the minus and the plus sign, that are `UNKNOWN`.
 
-    The nodes must be in order of degree.
+    A sign is given up once it is forecast to need over `patience` steps, or has taken `limit`. The
+    nodes must be in order of degree.
     """
     n = len(ptr) - 1
     size = 2 * padded(n, _NODES)
@@ -65,31 +74,33 @@ def count_by_lanczos(
     # sum of the squares of all, whose reciprocal bounds the weight of an eigenvalue not yet seen.
     diagonal, beside = np.empty((2, 256)), np.empty((2, 256))
     previous, latest, power = np.zeros(2), np.empty(2), np.empty(2)
-    counts, next_look = np.empty(2, np.int64), np.zeros(2, np.int64)
+    wanted, next_look, forecast = np.empty(2, np.int64), np.zeros(2, np.int64), np.zeros(2)
     for sign in range(2):
-        latest[sign], power[sign], counts[sign] = 1.0, 1.0, -1
+        latest[sign], power[sign], wanted[sign] = 1.0, 1.0, counts[sign] == UNKNOWN
     steps = 0
-    while counts[0] < 0 or counts[1] < 0:
+    while (wanted[0] or wanted[1]) and steps < limit:
         _step(ptr, indices, own, scales, old, now, work, along, norm)
         old, now = now, old
         if steps == diagonal.shape[1]:
             diagonal, beside = _doubled(diagonal), _doubled(beside)
         for sign in range(2):
             diagonal[sign, steps], beside[sign, steps] = along[sign], norm[sign]
-            if power[sign] * _OVERLOOKED_WEIGHT < n:
+            if power[sign] * _LEAST_WEIGHT < n:
                 behind = beside[sign, steps - 1] * previous[sign] if steps else 0.0
                 value = -(along[sign] * latest[sign] + behind) / norm[sign]
                 previous[sign], latest[sign] = latest[sign], value
                 power[sign] += value**2
-            elif counts[sign] < 0 and steps >= next_look[sign]:
+                if steps & (steps - 1) == 0:
+                    # About n / power eigenvalues near 0 are still blurred into one. The forecast
+                    # holds level if 0 lies among them, and falls fast if it lies beside them.
+                    earlier, forecast[sign] = forecast[sign], steps * n / power[sign]
+                    if steps >= _FIRST_GUESS and forecast[sign] > max(patience, earlier / 2):
+                        wanted[sign] = False
+            elif wanted[sign] and steps >= next_look[sign]:
                 counts[sign] = _settled_count(diagonal[sign], beside[sign], steps + 1, n)
+                wanted[sign] = counts[sign] == UNKNOWN
                 next_look[sign] = steps + 8 + steps // 8
         steps += 1
-        # About this many eigenvalues near 0 are still blurred into one.
-        crowding = n / min(power[0], power[1]) if steps >= _FIRST_GUESS else 1.0
-        if steps * max(crowding, 1.0) > limit:
-            return -1, -1
-    return counts[0], counts[1]
 
 
 @kernel
@@ -146,7 +157,7 @@ def _doubled(rows: np.ndarray) -> np.ndarray:
 
 @kernel
 def _settled_count(diagonal: np.ndarray, beside: np.ndarray, steps: int, n: int) -> int:
-    """The number of distinct, true negative eigenvalues found; −1 while one has not converged."""
+    """The number of distinct, true negative eigenvalues found, once all have converged."""
     pivot, negative, lowest = 1.0, 0, 0.0
     for row in range(steps):
         above = beside[row - 1] if row else 0.0
@@ -169,8 +180,8 @@ def _settled_count(diagonal: np.ndarray, beside: np.ndarray, steps: int, n: int)
         first, last = _end_weights(diagonal, beside, steps, value)
         if last * beside[steps - 1] ** 2 < _RESIDUAL**2:
             count += 1
-        elif first * n > _SPURIOUS_WEIGHT:
-            return -1
+        elif first * n > _LEAST_WEIGHT:
+            return UNKNOWN
     return count
 
 

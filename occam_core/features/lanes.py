@@ -117,6 +117,18 @@ def repeat(typing: Any, value: Any, times: Any) -> Any:
 
 
 @intrinsic
+def multiply_add(typing: Any, left: Any, right: Any, addend: Any) -> Any:
+    """`left * right + addend` in float64 lanes. Its last digit depends on the processor."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind, name = values[0].type, f"llvm.fmuladd.v{left.width}f64"
+        function = ir.FunctionType(kind, [kind] * 3)
+        return builder.call(cgutils.get_or_insert_function(builder.module, function, name), values)
+
+    return left(left, right, addend), build
+
+
+@intrinsic
 def total(typing: Any, lanes: Any) -> Any:
     """The sum of the lanes, added in the same order on every processor."""
 

@@ -1,9 +1,16 @@
 import networkx as nx
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from occam_core.features.lanczos import count_by_lanczos
+from occam_core.features.elimination import count_by_elimination, schedule
+from occam_core.features.fronts import by_levels, by_minimum_degree
+from occam_core.features.lanczos import UNKNOWN, count_by_lanczos
 from occam_core.features.measure import measure
+from occam_core.features.structure import all_nodes, components
+from occam_core.models.barabasi_albert import BarabasiAlbert
+from occam_core.predictive.simulate import sample_batch
 
 
 def branching(degrees):
@@ -41,6 +48,13 @@ LARGER = {
         nx.gnm_random_graph(400, 1600, seed=1), 12, 10
     ),
     "complete": lambda: nx.complete_graph(200),
+    "geometric": lambda: nx.random_geometric_graph(700, 0.06, seed=1),
+    "wheel": lambda: nx.wheel_graph(600),
+    "two hubs": lambda: nx.complete_bipartite_graph(2, 500),
+    "ring of cliques": lambda: nx.ring_of_cliques(100, 6),
+    "many small pieces": lambda: nx.disjoint_union_all(
+        nx.gnm_random_graph(4 + seed % 9, 16, seed=seed) for seed in range(60)
+    ),
 }
 
 
@@ -55,8 +69,50 @@ def test_lanczos_counts_match_a_dense_solver_with_repeated_eigenvalues_too(name,
     by_degree = nx.empty_graph(sorted(graph, key=graph.degree))
     by_degree.add_edges_from(graph.edges)
     batch = batch_of(by_degree)
-    assert count_by_lanczos(batch.indptr[0], batch.indices, r2**0.5, r2 - 1, np.inf) == expected
-    assert value(graph, "n_blocks") == sum(expected)
+    counts = np.full(2, UNKNOWN)
+    count_by_lanczos(batch.indptr[0], batch.indices, r2**0.5, r2 - 1 + 1e-7, np.inf, np.inf, counts)
+    assert tuple(counts) == expected
+    assert value(graph, "n_blocks") == max(sum(expected), 1)
+
+
+def assert_both_orders_match_a_dense_solver(graph, batch_of):
+    r2, expected = by_dense_solver(graph)
+    batch = batch_of(graph)
+    ptr, indices, scratch = batch.indptr[0], batch.indices, np.zeros(len(graph), np.uint32)
+    order = components(ptr, indices, all_nodes(ptr))[0]
+    for fronts in (by_levels(ptr, indices, order, scratch), by_minimum_degree(ptr, indices)):
+        assert fronts.pivots.sum() == len(graph)
+        found = [
+            count_by_elimination(ptr, indices, tie, r2 - 1 + 1e-7, schedule(fronts), scratch)
+            for tie in (-(r2**0.5), r2**0.5)
+        ]
+        assert tuple(found) == expected
+        assert not scratch.any()
+
+
+@pytest.mark.parametrize("name", LARGER)
+def test_elimination_in_either_order_matches_a_dense_solver(name, batch_of):
+    assert_both_orders_match_a_dense_solver(LARGER[name](), batch_of)
+
+
+@settings(max_examples=25)
+@given(st.integers(90, 300), st.integers(2, 6), st.floats(0, 0.5), st.integers(0, 999))
+def test_elimination_matches_a_dense_solver_on_any_small_world(batch_of, n, half, rewiring, seed):
+    graph = nx.watts_strogatz_graph(n, 2 * half, rewiring, seed=seed)
+    assert_both_orders_match_a_dense_solver(graph, batch_of)
+
+
+def test_minimum_degree_keeps_the_fronts_of_a_lattice_narrow(batch_of):
+    batch = batch_of(nx.grid_2d_graph(100, 100))
+    fronts = by_minimum_degree(batch.indptr[0], batch.indices)
+    # Level by level, elimination would fill in about 100 ties for each node.
+    assert (np.diff(fronts.starts) * fronts.pivots).sum() < 60 * batch.n_nodes
+
+
+def test_lanczos_finds_an_eigenvector_that_its_start_vector_almost_misses():
+    batch = sample_batch(BarabasiAlbert(), 220, draws=1, seed=3, start=1022)
+    assert sum(by_dense_solver(batch.graph(0).to_networkx())[1]) == 2
+    assert measure(batch, ["n_blocks"])["n_blocks"] == 2
 
 
 def test_every_graph_of_seven_nodes_matches_a_dense_solver(batch_of):
