@@ -154,7 +154,11 @@ def _log_evidences(
         return np.zeros(len(next(iter(unseen.values()))))
     draws = {name: values[seen] for name, values in simulation.features[model].items()}
     density = fit_density(axes, draws, simulation.streams[model])
-    return np.array([estimate.log_evidence for estimate in density.estimate(unseen, unseen)])
+    # Counts repeat, and most of all on their own.
+    names = [axis.feature for axis in axes]
+    rows, which = np.unique([unseen[name] for name in names], axis=1, return_inverse=True)
+    distinct = dict(zip(names, rows, strict=True))
+    return np.array([each.log_evidence for each in density.estimate(distinct, distinct)])[which]
 
 
 def _summarise(

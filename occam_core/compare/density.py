@@ -62,14 +62,15 @@ class Density:
         trusted = 1 - share_wrong(len(self.axes))
         right = trusted * self.mixtures.mass(*_cells(self.own_axes, low, high))
         inside = nearness == 1
-        is_crowded = (stop > start).all(axis=1) & (inside.sum(axis=1) >= _ENOUGH_TO_COUNT)
+        n_inside = np.count_nonzero(inside, axis=1)
+        is_crowded = (stop > start).all(axis=1) & (n_inside >= _ENOUGH_TO_COUNT)
         counted = is_crowded | self._is_range(low, high).all(axis=1)
         right[..., counted] = trusted * (self._halves @ inside[counted].T)[:, None]
 
         logs = np.log(right + wrong[:, None])
         # In the tails, a mean of fitted densities would follow whichever fit came out widest.
         means = logs.mean(axis=(0, 1))
-        means[counted] = np.log(trusted * inside.mean(axis=1) + wrong.mean(axis=0))[counted]
+        means[counted] = np.log(trusted * n_inside / len(points) + wrong.mean(axis=0))[counted]
         is_beyond = ((start > points.max(axis=0)) | (stop < points.min(axis=0))).any(axis=1)
         is_outside = is_beyond | ((wrong[:, None] > right).mean(axis=(0, 1)) > 0.5)
         return _estimates(means + self._log_unit(low, high), logs.mean(axis=1), is_outside)
@@ -164,14 +165,24 @@ def _kernel_height(widths: np.ndarray, scale: float) -> np.ndarray:
 @kernel
 def _nearness(points: np.ndarray, low: np.ndarray, high: np.ndarray, scale: float) -> np.ndarray:
     """The Student-t kernel of the gap from each box to each point: 1 inside. O(boxes × points)."""
-    n_axes = points.shape[1]
-    nearness = np.empty((len(low), len(points)))
+    n_points, n_axes = points.shape
+    nearness, roots = np.empty((len(low), n_points)), np.empty(n_points)
+    columns = np.empty((n_axes, n_points))
+    for point in range(n_points):
+        for axis in range(n_axes):
+            columns[axis, point] = points[point, axis]
+    # Each step is a pass over the points, so that it compiles to vector instructions.
     for box in range(len(low)):
-        for point in range(len(points)):
-            distance = 0.0
-            for axis in range(n_axes):
-                value = points[point, axis]
-                distance += max(low[box, axis] - value, value - high[box, axis], 0.0) ** 2
-            root = 1 / math.sqrt(1 + distance / (_KERNEL_DF * scale**2))
-            nearness[box, point] = root ** (_KERNEL_DF + n_axes)
+        row = nearness[box]
+        for point in range(n_points):
+            row[point] = 0.0
+        for axis in range(n_axes):
+            start, stop, values = low[box, axis], high[box, axis], columns[axis]
+            for point in range(n_points):
+                row[point] += max(start - values[point], values[point] - stop, 0.0) ** 2
+        for point in range(n_points):
+            row[point] = roots[point] = 1 / math.sqrt(1 + row[point] / (_KERNEL_DF * scale**2))
+        for _ in range(_KERNEL_DF + n_axes - 1):
+            for point in range(n_points):
+                row[point] *= roots[point]
     return nearness

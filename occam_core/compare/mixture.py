@@ -1,8 +1,7 @@
 """Gaussian mixtures, fitted to random halves of a model's draws, twice to each.
 
 Their mean is smoother than any one fit, their spread gives its Monte Carlo error, and the halves
-left out say how unusual an observation is. All are fitted at once, by EM written as matrix
-products: scikit-learn takes ten times as long over the same fits.
+left out say how unusual an observation is. All are fitted at once, by EM on the points' moments.
 """
 
 import math
@@ -10,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from occam_core.compare.shares import moments_of, share_out, upper_triangle
 from occam_core.kernel import kernel
 
 _N_HALVES = 8
@@ -33,9 +33,9 @@ class Mixtures:
 
     def log_density(self, points: np.ndarray) -> np.ndarray:
         """As (half, point), for `points` that are (point, axis) or (half, point, axis)."""
-        terms = _coefficients(self.weights, self.means, self.covariances) @ _moments(points)
-        top = terms.max(axis=2)
-        return (top + np.log(np.exp(terms - top[:, :, None]).sum(axis=2))).mean(axis=1)
+        coefficients = _coefficients(self.weights, self.means, self.covariances)
+        _, tops, totals = share_out(coefficients, moments_of(points))
+        return (tops + np.log(totals)).mean(axis=1)[:, : points.shape[-2]]
 
     def mass(self, low: np.ndarray, high: np.ndarray) -> np.ndarray:
         """Each box's probability, as (half, start, box); a density along axes of no width."""
@@ -47,46 +47,34 @@ def fit_mixtures(points: np.ndarray, floor: np.ndarray, rng: np.random.Generator
     n_draws, n_axes = points.shape
     order = rng.permuted(np.tile(np.arange(n_draws), (_N_HALVES, 1)), axis=1)
     seen, unseen = np.array_split(order, 2, axis=1)
-    moments = _moments(points[seen])
+    moments = moments_of(points[seen])
     affordable = seen.shape[1] // (_DRAWS_PER_PARAMETER * moments.shape[-2])
     n_components = int(np.clip(affordable, 1, _MOST_COMPONENTS))
 
-    variance = points.var(axis=0) + floor**2
+    prior, narrowest = np.diag(_PRIOR_VARIANCE * (points.var(axis=0) + floor**2)), np.diag(floor**2)
     means = points[seen[:, : _N_STARTS * n_components].reshape(_N_HALVES, _N_STARTS, -1)]
     weights = np.full(means.shape[:-1], 1 / n_components)
-    covariances = np.tile(np.diag(_PRIOR_VARIANCE * variance), (*weights.shape, 1, 1))
-    rows, columns = np.triu_indices(n_axes + 1)
+    covariances = np.tile(prior, (*weights.shape, 1, 1))
+    rows, columns = upper_triangle(n_axes + 1)
     sums = np.empty((*weights.shape, n_axes + 1, n_axes + 1))
     for _ in range(_ITERATIONS):
-        shares = _coefficients(weights, means, covariances) @ moments
-        shares -= shares.max(axis=2, keepdims=True)
-        # The cut keeps exp away from denormal numbers, which are a hundred times slower.
-        np.exp(np.maximum(shares, -50, out=shares), out=shares)
-        shares /= shares.sum(axis=2, keepdims=True)
-        sums[..., rows, columns] = sums[..., columns, rows] = shares @ moments.mT
+        expected, _, _ = share_out(_coefficients(weights, means, covariances), moments)
+        sums[..., rows, columns] = sums[..., columns, rows] = expected
         counts = sums[..., :1, :1]
         weights = counts[..., 0, 0] / seen.shape[1]
         means = sums[..., 0, 1:] / counts[..., 0]
         scatter = sums[..., 1:, 1:] - counts * means[..., :, None] * means[..., None, :]
-        covariances = (scatter + np.diag(_PRIOR_VARIANCE * variance)) / (counts + 1)
-        covariances += np.diag(floor**2)
+        covariances = (scatter + prior) / (counts + 1) + narrowest
     return Mixtures(weights, means, covariances, unseen)
 
 
-def _moments(points: np.ndarray) -> np.ndarray:
-    """1, each x_i and each x_i x_j, as (…, 1, moment, point): a log Gaussian is linear in them."""
-    padded = np.concatenate([np.ones_like(points[..., :1]), points], axis=-1).mT
-    rows, columns = np.triu_indices(padded.shape[-2])
-    return np.ascontiguousarray(padded[..., rows, :] * padded[..., columns, :])[..., None, :, :]
-
-
 def _coefficients(weights: np.ndarray, means: np.ndarray, covariances: np.ndarray) -> np.ndarray:
-    """What multiplies `_moments` to give the log of each component's weighted density."""
+    """What multiplies `moments_of` to give the log of each component's weighted density."""
     precisions = np.linalg.inv(covariances)
     linear = (precisions @ means[..., None])[..., 0]
     log_volume = np.linalg.slogdet(2 * np.pi * covariances).logabsdet
     constant = np.log(weights) - (log_volume + (linear * means).sum(axis=-1)) / 2
-    rows, columns = np.triu_indices(means.shape[-1])
+    rows, columns = upper_triangle(means.shape[-1])
     quadratic = precisions[..., rows, columns] * np.where(rows == columns, -0.5, -1.0)
     return np.concatenate([constant[..., None], linear, quadratic], axis=-1)
 

@@ -9,7 +9,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import boxcox1p
 
 from occam_core.compare.observation import Observation
 from occam_core.features.table import FEATURES
@@ -45,17 +44,18 @@ class Axis:
 
     def place(self, values: np.ndarray) -> np.ndarray:
         """Feature values as coordinates."""
-        warped = boxcox1p(values, self.power) if self.is_count else values
+        warped = _box_cox(np.log1p(values), self.power) if self.is_count else values
         return (warped - self.centre) / self.spread
 
     def suited_to(self, values: np.ndarray) -> Axis:
         """For a count, the axis on which one model's `values` are nearest to normal."""
         if not self.is_count:
             return self
-        warped = boxcox1p(values, _POWERS[:, None])
-        spreads = warped.std(axis=1)
-        best = np.argmax(_POWERS * np.log1p(values).mean() - np.log(spreads))
-        return replace(self, centre=warped[best].mean(), spread=spreads[best], power=_POWERS[best])
+        logs = np.log1p(values)
+        spreads = [_box_cox(logs, power).std() for power in _POWERS]
+        power = _POWERS[np.argmax(_POWERS * logs.mean() - np.log(spreads))]
+        warped = _box_cox(logs, power)
+        return replace(self, centre=warped.mean(), spread=warped.std(), power=power)
 
     def cells(self, low: np.ndarray, high: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The stretch of the axis that each value or range stands for."""
@@ -65,6 +65,11 @@ class Axis:
     def log_unit(self) -> float:
         """What turns the log mass of one value's cell into a log density in the feature's units."""
         return 0.0 if self.is_count else -float(np.log(self.step or self.spread))
+
+
+def _box_cox(logs: np.ndarray, power: float) -> np.ndarray:
+    """From the logs, so that trying many powers takes them once."""
+    return np.expm1(power * logs) / power if power else logs
 
 
 def fit_axis(feature: str, pooled: np.ndarray) -> Axis:

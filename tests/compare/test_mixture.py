@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.special import logsumexp, softmax
 
 from occam_core.compare.mixture import Mixtures, fit_mixtures
+from occam_core.compare.shares import moments_of, share_out
 
 MEAN = np.array([0.3, -0.2, 0.1])
 COVARIANCE = np.array([[1.0, 0.6, 0.3], [0.6, 2.0, -0.4], [0.3, -0.4, 0.5]])
@@ -39,3 +41,15 @@ def test_em_recovers_a_density_that_one_gaussian_cannot():
     fitted = np.log(fit_mixtures(train, np.full(2, 0.01), rng).mass(test, test)).mean(axis=(0, 1))
     single = stats.multivariate_normal(train.mean(axis=0), np.cov(train.T)).logpdf(test)
     assert abs((truth - fitted).mean()) < 0.03 < 0.3 < (truth - single).mean()
+
+
+@pytest.mark.parametrize("n_points", [1, 64, 150])
+def test_the_shares_are_scipys_softmax_from_near_to_far_components(n_points):
+    rng = np.random.default_rng(n_points)
+    points, coefficients = rng.normal(size=(3, n_points, 2)), rng.normal(0, 6, (3, 2, 5, 6))
+    x, y = points.transpose(2, 0, 1)
+    moments = np.stack([np.ones_like(x), x, y, x * x, x * y, y * y], axis=1)[:, None]
+    logs = coefficients @ moments
+    sums, tops, totals = share_out(coefficients, moments_of(points))
+    assert sums == pytest.approx(softmax(logs, axis=2) @ moments.mT, rel=1e-10, abs=1e-19)
+    assert (tops + np.log(totals))[..., :n_points] == pytest.approx(logsumexp(logs, 2), rel=1e-12)
