@@ -14,6 +14,7 @@ from occam_core.errors import InputError
 from occam_core.graph import Graph
 from occam_core.models.block_model import MAX_BLOCKS
 from occam_core.models.edges import offsets_of
+from occam_core.models.pair_set import find_each, set_of
 from occam_core.models.size import MAX_EDGES, MAX_NODES
 from occam_core.models.tiles import pairs_in
 
@@ -96,12 +97,17 @@ class Cells:
 
     def lists(self, ends: np.ndarray) -> np.ndarray:
         """Whether each pair of nodes lies in a listed cell."""
-        codes = self.codes(ends)
-        return self._listed[np.searchsorted(self._listed, codes)] == codes
+        found = np.empty(len(ends), bool)
+        find_each(*self._listed_set, self.codes(ends), found)
+        return found
+
+    @property
+    def _listed(self) -> np.ndarray:
+        return self.rows * self.n_strips + self.columns
 
     @cached_property
-    def _listed(self) -> np.ndarray:
-        return np.append(self.rows * self.n_strips + self.columns, self.n_strips**2)
+    def _listed_set(self) -> tuple[np.ndarray, int]:
+        return set_of(self._listed, self.n_strips**2)
 
     def to_text(self) -> str:
         """Everything, compressed into ASCII."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from occam_core.kernel import kernel
+from occam_core.kernel import inline, kernel
 from occam_core.models.block_model import BlockModel
 from occam_core.models.edges import Edges
 from occam_core.models.model import PriorLike, Values
@@ -93,19 +93,30 @@ def _place_by_activity(
             layout = clear(table, rows * columns, counts[tile])
             attempt = 0
             while edge < last and attempt < rows * columns:
-                row = top + uniform_at(key, 2 * attempt) * rows
-                column = left + uniform_at(key, 2 * attempt + 1) * columns
-                i, j = min(int(row), top + rows - 1), min(int(column), left + columns - 1)
-                i_alias, j_alias = alias[i], alias[j]
-                i = i if row - i < leftovers[i] else i_alias
-                j = j if column - j < leftovers[j] else j_alias
-                attempt += 1
-                if i != j and add(table, layout, (min(i, j) - top) * columns + max(i, j) - left):
-                    ends[edge, 0], ends[edge, 1] = i, j
-                    edge += 1
+                # Proposing apart from checking lets the processor wait for many addresses at once.
+                stop = min(last, edge + rows * columns - attempt)
+                for at in range(np.uint64(edge), np.uint64(stop)):
+                    ends[at, 0] = _pick(uniform_at(key, 2 * attempt), top, rows, leftovers, alias)
+                    share = uniform_at(key, 2 * attempt + 1)
+                    ends[at, 1] = _pick(share, left, columns, leftovers, alias)
+                    attempt += 1
+                for at in range(np.uint64(edge), np.uint64(stop)):
+                    i, j = np.int64(ends[at, 0]), np.int64(ends[at, 1])
+                    ends[np.uint64(edge), 0], ends[np.uint64(edge), 1] = i, j
+                    if i != j:
+                        edge += add(table, layout, (min(i, j) - top) * columns + max(i, j) - left)
             if edge < last:
                 _finish_by_race(key, bounds[tile], activity, table, layout, ends[edge:last])
                 edge = last
+
+
+@inline
+def _pick(share: float, first: int, count: int, leftovers: np.ndarray, alias: np.ndarray) -> int:
+    """One of `count` nodes from `first`, in proportion to its activity."""
+    point = first + share * count
+    node = min(int(point), first + count - 1)
+    other = alias[np.uint64(node)]
+    return node if point - node < leftovers[np.uint64(node)] else other
 
 
 @kernel

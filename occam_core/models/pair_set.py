@@ -29,12 +29,23 @@ def _add_all(table: np.ndarray, layout: int, numbers: np.ndarray) -> None:
 
 
 @kernel
+def find_each(table: np.ndarray, layout: int, numbers: np.ndarray, found: np.ndarray) -> None:
+    """Set `found` to whether the set holds each of `numbers`."""
+    for index in range(len(numbers)):
+        found[index] = contains(table, layout, numbers[index])
+
+
+@kernel
+def needs_hashing(limit: int, members: int) -> bool:
+    """Whether a bit for each number below `limit` would take more room than a hash table."""
+    return limit // 64 + 1 > 4 * members + 8
+
+
+@kernel
 def clear(table: np.ndarray, limit: int, members: int) -> int:
     """Empty the set, for up to `members` numbers below `limit`. Returns the layout for `add`."""
-    words, layout = limit // 64 + 1, 0
-    if words > 4 * members + 8:
-        words = layout = 4 * members + 8
-    for word in range(words):
+    layout = 4 * members + 8 if needs_hashing(limit, members) else 0
+    for word in range(layout or limit // 64 + 1):
         table[word] = 0
     return layout
 

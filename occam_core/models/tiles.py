@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from occam_core.features.structure import signed
 from occam_core.kernel import kernel
 from occam_core.models.binomial import count_edges
 from occam_core.models.edges import Edges, offsets_of
-from occam_core.models.pair_set import add, clear, new_set
+from occam_core.models.pair_set import add, clear, needs_hashing, new_set
 from occam_core.streams import bits_at, branch, uniform_at
 
 SECONDS_A_TILE = 1e-7
@@ -46,7 +47,8 @@ class Tiles:
         """Independent edges, conditioned on each graph's total if `totals` is given."""
         counts, edges = self.count(keys, totals)
         most = int(counts.max(initial=0))
-        workspace = new_set(int(pairs_in(self.bounds).max()), most), np.empty(most, np.int64)
+        table = new_set(int(pairs_in(self.bounds).max()), most)
+        workspace = table, np.empty(most, np.int64), np.empty(most + 1, np.uint32)
         _place_evenly(keys, self.offsets, self.bounds, counts, *workspace, edges.ends.reshape(-1))
         return edges
 
@@ -79,6 +81,7 @@ def _place_evenly(
     counts: np.ndarray,
     table: np.ndarray,
     numbers: np.ndarray,
+    doubtful: np.ndarray,
     ends: np.ndarray,
 ) -> None:
     """Floyd's sampling without replacement: one random number an edge, at any density.
@@ -97,8 +100,11 @@ def _place_evenly(
             key, oldest = bits_at(keys[graph], tile - offsets[graph]), pairs - count
             for index in range(count):
                 numbers[index] = int(uniform_at(key, oldest + index) * (oldest + index + 1))
-            layout = clear(table, pairs, count)
-            for index in range(count):
+            is_sparse = needs_hashing(pairs, count)
+            doubts = _sieve(numbers, count, oldest, table, doubtful) if is_sparse else count
+            layout = clear(table, pairs, doubts)
+            for doubt in range(doubts):
+                index = signed(doubtful[doubt]) if is_sparse else doubt
                 while not add(table, layout, numbers[index]):
                     numbers[index] = oldest + index
             for index in range(count):
@@ -107,3 +113,35 @@ def _place_evenly(
                     numbers[index], top, rows, left, columns
                 )
             edge += np.uint64(count)
+
+
+@kernel
+def _sieve(
+    numbers: np.ndarray, count: int, oldest: int, marks: np.ndarray, doubtful: np.ndarray
+) -> int:
+    """List the positions of the few numbers that may be repeats, and count them.
+
+    They share their last bits with another, or are large enough to equal a replacement. Marks take
+    a quarter of a hash table's room at most, and no branch.
+    """
+    words, one = 1, np.uint64(1)
+    while 4 * words < count:
+        words *= 2
+    for word in range(2 * words):
+        marks[word] = 0
+    for index in range(count):
+        once, bit = _mark_of(numbers[index], words)
+        marks[once + one] |= marks[once] & bit
+        marks[once] |= bit
+    doubts = 0
+    for index in range(count):
+        once, bit = _mark_of(numbers[index], words)
+        doubtful[np.uint64(doubts)] = index
+        doubts += (marks[once + one] & bit != 0) | (numbers[index] >= oldest)
+    return doubts
+
+
+@kernel
+def _mark_of(number: int, words: int) -> tuple[np.uint64, np.uint64]:
+    """The first of a pair of words, for "seen" and "seen twice", and the bit within each."""
+    return np.uint64(2 * (number >> 6 & words - 1)), np.uint64(1) << np.uint64(number & 63)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from occam_core.features.structure import signed
 from occam_core.kernel import kernel
 from occam_core.models.edges import Edges
 from occam_core.models.model import Model, PriorLike, Values, whole_edges
@@ -12,6 +13,8 @@ from occam_core.models.parameter import Parameter, mean_degree
 from occam_core.models.prior import Prior
 from occam_core.models.size import Size
 from occam_core.streams import uniform_at
+
+_BITS_AN_EDGE = 128
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,8 +57,12 @@ class WattsStrogatz(Model):
     ) -> Edges:
         counts = whole_edges(values, size, totals)
         edges = Edges.empty(counts)
-        workspace = new_set(size.n_nodes**2, int(counts.max())), np.empty(size.n_nodes, np.int64)
-        _rewire_rings(keys, values["rewiring"], edges.offsets, edges.ends, *workspace)
+        n = size.n_nodes
+        # The bits cover the ring and, on all but large and sparse graphs, every other pair.
+        reach = np.minimum(_BITS_AN_EDGE * counts + n, size.n_pairs)
+        most = int(reach.max())
+        workspace = new_set(most, most), new_set(n * n, int(counts.max())), np.empty(n, np.int64)
+        _rewire_rings(keys, values["rewiring"], reach, edges.offsets, edges.ends, *workspace)
         return edges
 
 
@@ -63,16 +70,22 @@ class WattsStrogatz(Model):
 def _rewire_rings(
     keys: np.ndarray,
     rewiring: np.ndarray,
+    reaches: np.ndarray,
     offsets: np.ndarray,
     ends: np.ndarray,
-    table: np.ndarray,
+    near: np.ndarray,
+    far: np.ndarray,
     degrees: np.ndarray,
 ) -> None:
-    """Kept edges fill a graph's list from the front, and the others from the back. O(edges)."""
+    """Kept edges fill a graph's list from the front, and the others from the back. O(edges).
+
+    The pairs numbered below a graph's reach have a bit each in `near`; `far` holds long shortcuts.
+    """
     n = len(degrees)
     for graph in range(len(keys)):
         key, first, last = keys[graph], offsets[graph], offsets[graph + 1]
-        layout = clear(table, n * n, last - first)
+        reach = reaches[graph]
+        clear(near, reach, reach)
         for node in range(n):
             degrees[node] = 0
         kept, loose, step = first, last, 0
@@ -88,19 +101,27 @@ def _rewire_rings(
                     loose -= 1
                     ends[loose, 0] = i
                 else:
-                    add(table, layout, min(i, j) * n + max(i, j))
+                    add(near, 0, (step - 1) * n + i)
                     ends[kept, 0], ends[kept, 1] = i, j
                     degrees[i] += 1
                     degrees[j] += 1
                     kept += 1
-        position = np.int64(0)
+        position, layout = np.int64(0), clear(far, n * n, last - kept)
         while kept < last:
             position += 1
-            i, j = ends[kept, 0], int(uniform_at(key, position) * n)
+            i, j = signed(ends[kept, 0]), int(uniform_at(key, position) * n)
+            pair = _number_round_ring(min(i, j), max(i, j), n)
             if degrees[i] == n - 1:
                 ends[kept, 0] = j
-            elif i != j and add(table, layout, min(i, j) * n + max(i, j)):
+            elif i != j and (add(near, 0, pair) if pair < reach else add(far, layout, pair)):
                 ends[kept, 1] = j
                 degrees[i] += 1
                 degrees[j] += 1
                 kept += 1
+
+
+@kernel
+def _number_round_ring(low: int, high: int, n: int) -> int:
+    """Pairs one step apart come first, by the node that the step leaves; then two steps; …"""
+    step = high - low
+    return (min(step, n - step) - 1) * n + low + step * (2 * step > n)

@@ -37,6 +37,12 @@ def test_an_odd_mean_degree_is_spread_evenly_round_the_ring():
     assert degrees.reshape(10, 10).sum(axis=1).tolist() == [50] * 10
 
 
+@pytest.mark.parametrize("n_nodes", [1500, 1501])
+def test_shortcuts_within_and_beyond_the_reach_of_the_bits_never_repeat(n_nodes):
+    for seed in range(20):
+        assert sample_graph(WattsStrogatz(rewiring=0.7), n_nodes, 4000, seed).n_edges == 4000
+
+
 def test_rewired_rings_match_networkx():
     references = [nx.watts_strogatz_graph(200, 6, 0.2, seed) for seed in range(150)]
     features = ["transitivity", "degree_entropy", "mean_path_length"]

@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 from occam_core import BlockModel, ErdosRenyi, InputError, prior_predictive
+from occam_core.predictive.simulate import sample_batch
 
 HALVES = np.kron(np.eye(2), np.ones((2, 2)))
 THIRDS = np.array([[0.7, 0.2, 0.0], [0.2, 0.4, 0.5], [0.0, 0.5, 0.9]])
@@ -69,6 +70,12 @@ def test_hidden_pairs_leave_the_rest_erdos_renyi(n_edges, adjacency, every_graph
 def test_the_edge_count_is_binomial(density, fit):
     edges = prior_predictive(ErdosRenyi(density=density), 30, None, "edges", 50_000).features
     assert fit(edges["edges"].astype(int), stats.binom(435, density).pmf(range(436))) > 0.001
+
+
+def test_sparse_graphs_have_no_repeats_even_of_a_replaced_number():
+    # A few of these graphs draw a number that an earlier repeat was replaced by.
+    batch = sample_batch(ErdosRenyi(), 2000, 7000, draws=300)
+    assert {batch.graph(index).n_edges for index in range(len(batch))} == {7000}
 
 
 def test_a_beta_prior_gives_a_beta_binomial_count(fit):
