@@ -15,6 +15,7 @@ _RESULTS = "## Results\n"
 # Each is a module of this folder whose `run()` yields tables.
 SUITES = {
     "reading": "edge lists, beside the peers",
+    "formats": "every file format, beside the peers; and its cost at ten times the size",
     "generators": "one graph from each model, beside the peers",
     "panel": "a draw and five features, beside the peers",
     "features": "each feature from 20 to 100,000 nodes, beside the peers",

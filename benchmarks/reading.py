@@ -2,11 +2,12 @@
 
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import igraph
+import networkit
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -15,19 +16,25 @@ import rustworkx
 from benchmarks.timing import Table, format_seconds, race, ratio_table
 from occam_core.io.read import read_network
 
-# A fresh process, so that the peak is this file's alone. VmHWM is Linux's peak resident memory.
+# A fresh process, so that the peak is this file's alone. VmHWM is Linux's peak resident memory, and
+# the first reading loads the libraries and kernels.
 _MEASURE = """
-import re, sys, time
+import ctypes, re, sys, time
 from pathlib import Path
+import pyarrow
 from occam_core import read_network
 
 def peak():
     return int(re.search(r"VmHWM:\\s*(\\d+)", Path("/proc/self/status").read_text())[1]) / 1000
 
-read_network(("first.csv", b"a,b"))
-before, start = peak(), time.process_time()
 read_network(sys.argv[1])
-print(time.process_time() - start, peak() - before)
+for path in sys.argv[1:]:
+    pyarrow.default_memory_pool().release_unused()
+    ctypes.CDLL(None).malloc_trim(0)
+    Path("/proc/self/clear_refs").write_text("5")
+    before, start = peak(), time.process_time()
+    read_network(path)
+    print(time.process_time() - start, peak() - before)
 """
 
 
@@ -44,52 +51,83 @@ def _write(path: Path, n_edges: int, *, named: bool = False) -> Path:
 
 
 def run() -> Iterator[Table]:
+    networkit.setNumberOfThreads(1)
     with TemporaryDirectory() as name:
         folder = Path(name)
-        plain = _write(folder / "plain.txt", 10**6)
-        named = _write(folder / "named.txt", 10**6, named=True)
-        yield ratio_table(
-            "Reading a million edges",
-            [
-                race(
-                    "Numbered nodes",
-                    lambda: read_network(plain).n_nodes,
-                    {"networkx": lambda: len(nx.read_edgelist(plain))},
-                    same=int.__eq__,
-                    target=5,
-                ),
-                race(
-                    "Named nodes, with weights",
-                    lambda: read_network(named).n_nodes,
-                    {"networkx": lambda: len(nx.read_weighted_edgelist(named))},
-                    same=int.__eq__,
-                    target=5,
-                ),
-                race(
-                    "Named nodes, with weights",
-                    lambda: read_network(named).n_nodes,
-                    {"igraph": lambda: igraph.Graph.Read_Ncol(str(named)).simplify().vcount()},
-                    same=int.__eq__,
-                    target=2,
-                ),
-                # It takes whole numbers only, and leaves repeats and self-loops in.
-                race(
-                    "Numbered nodes",
-                    lambda: read_network(plain).n_nodes,
-                    {"rustworkx": lambda: len(rustworkx.PyGraph.read_edge_list(str(plain)))},
-                    same=int.__eq__,
-                    target=2,
-                ),
-            ],
-        )
+        plain = str(_write(folder / "plain.txt", 10**6))
+        named = str(_write(folder / "named.txt", 10**6, named=True))
+
+        def simple(graph: networkit.Graph) -> networkit.Graph:
+            graph.removeSelfLoops()
+            return graph
+
+        def by_networkit() -> networkit.Graph:
+            return networkit.graphio.EdgeListReader(" ", 0).read(plain)
+
+        def by_rustworkx() -> rustworkx.PyGraph:
+            return rustworkx.PyGraph.read_edge_list(plain)
+
+        rows = [
+            race(
+                "Numbered nodes; peers may keep repeats and self-loops",
+                lambda: read_network(plain).n_nodes,
+                {
+                    "igraph": lambda: igraph.Graph.Read_Edgelist(plain, False).vcount(),
+                    "rustworkx": lambda: len(by_rustworkx()),
+                    "NetworKit": lambda: by_networkit().numberOfNodes(),
+                },
+                same=int.__eq__,
+                target=2,
+            ),
+            race(
+                "Numbered nodes, to a simple graph",
+                lambda: read_network(plain).n_edges,
+                {
+                    "igraph": lambda: igraph.Graph.Read_Edgelist(plain, False).simplify().ecount(),
+                    "rustworkx": lambda: _simplified(by_rustworkx()).num_edges(),
+                    "NetworKit": lambda: simple(by_networkit()).numberOfEdges(),
+                },
+                same=int.__eq__,
+                target=2,
+            ),
+            race(
+                "Named nodes with weights, to a simple graph",
+                lambda: read_network(named).n_edges,
+                {
+                    "igraph": lambda: (
+                        igraph.Graph.Read_Ncol(named, directed=False).simplify().ecount()
+                    )
+                },
+                same=int.__eq__,
+                target=2,
+            ),
+            race(
+                "Numbered nodes",
+                lambda: read_network(plain).n_nodes,
+                {"networkx": lambda: len(nx.read_edgelist(plain))},
+                same=int.__eq__,
+                target=5,
+            ),
+        ]
+        yield ratio_table("Reading a million edges", rows)
         if sys.platform == "linux":
-            rows = [
-                _cost(_write(folder / "sized.txt", 10**power), 10**power) for power in (5, 6, 7)
+            sizes = [10**5, 10**6, 10**7]
+            costs = fresh_costs([_write(folder / f"{size}.txt", size) for size in sizes])
+            lines = [
+                [f"{size:,}", f"{size // 10:,}", format_seconds(seconds), f"{megabytes:,.0f} MB"]
+                for size, (seconds, megabytes) in zip(sizes, costs, strict=True)
             ]
-            yield Table("Reading larger files", ["Edges", "Nodes", "Time", "Peak memory"], rows)
+            yield Table("Reading larger files", ["Edges", "Nodes", "Time", "Peak memory"], lines)
 
 
-def _cost(path: Path, n_edges: int) -> list[str]:
-    output = subprocess.check_output([sys.executable, "-c", _MEASURE, path], text=True)
-    seconds, megabytes = map(float, output.split())
-    return [f"{n_edges:,}", f"{n_edges // 10:,}", format_seconds(seconds), f"{megabytes:,.0f} MB"]
+def _simplified(graph: rustworkx.PyGraph) -> rustworkx.PyGraph:
+    """Its reader cannot merge repeats, but a graph that allows none can be filled from it."""
+    simple: rustworkx.PyGraph = rustworkx.PyGraph(multigraph=False)
+    simple.extend_from_edge_list([(i, j) for i, j in graph.edge_list() if i != j])
+    return simple
+
+
+def fresh_costs(paths: Sequence[Path]) -> list[tuple[float, ...]]:
+    """The seconds and the peak megabytes that reading each file takes. Linux only."""
+    output = subprocess.check_output([sys.executable, "-c", _MEASURE, *paths], text=True)
+    return [tuple(map(float, line.split())) for line in output.splitlines()]

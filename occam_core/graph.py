@@ -10,12 +10,20 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
 
 from occam_core.errors import InputError
+from occam_core.pairs import (
+    adjacency,
+    distinct_pairs,
+    looped_nodes,
+    merge_repeats,
+    pack_unordered,
+    sort_keys,
+)
 
 if TYPE_CHECKING:
     import networkx as nx
+    from scipy import sparse
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,7 +64,7 @@ class Graph:
     def __post_init__(self) -> None:
         for value in (*vars(self).values(), *self.attributes.values()):
             if isinstance(value, np.ndarray):
-                value.flags.writeable = False
+                value.setflags(write=False)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Arrays come back from a cluster writeable, and kernels would compile again for that type.
@@ -81,25 +89,18 @@ class Graph:
         Repeated pairs become one edge, with the sum of their weights. A pair (i, i) is a self-loop.
         """
         ends = _pairs(edges, n_nodes)
-        is_loop = ends[:, 0] == ends[:, 1]
-        values = np.ones(len(ends), bool) if weights is None else np.asarray(weights, float)
-        upper = _upper_triangle(ends[~is_loop], values[~is_loop], n_nodes)
-        pattern = sparse.csr_array(
-            (np.ones(upper.nnz, bool), upper.indices, upper.indptr), upper.shape
-        )
-        adjacency = (pattern + pattern.T).tocsr()
-        adjacency.sort_indices()
-        hidden = _pairs(unobserved, n_nodes)
-        hidden = hidden[hidden[:, 0] != hidden[:, 1]]
-        mask = _upper_triangle(hidden, np.ones(len(hidden), bool), n_nodes).tocoo()
+        values = None if weights is None else np.array(weights, float)
+        keys, is_loop = pack_unordered(ends, n_nodes), ends[:, 0] == ends[:, 1]
+        if len(loops := looped_nodes(ends, is_loop)):
+            keys, values = keys[~is_loop], None if values is None else values[~is_loop]
+        keys, values = merge_repeats(*sort_keys(keys, values))
         graph = cls(
-            indptr=adjacency.indptr.astype(np.int32, copy=False),
-            indices=adjacency.indices.astype(np.int32, copy=False),
-            names=tuple(map(str, range(n_nodes) if names is None else names)),
-            loops=np.unique(ends[is_loop, 0]),
-            unobserved=np.column_stack(mask.coords).astype(np.int32, copy=False),
+            *adjacency(keys, n_nodes),
+            names=tuple([f"{name!s}" for name in (range(n_nodes) if names is None else names)]),
+            loops=loops,
+            unobserved=distinct_pairs(_pairs(unobserved, n_nodes), n_nodes),
             attributes={name: np.array(column) for name, column in (attributes or {}).items()},
-            weights=None if weights is None else upper.data,
+            weights=values,
             sides=None if sides is None else np.array(sides, np.int8),
             discarded=tuple(discarded),
         )
@@ -192,9 +193,9 @@ class Graph:
 
     def keeping(self, kept: np.ndarray) -> Graph:
         """The same nodes, with only the rows of `edges` that the mask `kept` marks."""
-        bare = Graph.from_edges(self.n_nodes, self.edges[kept], names=self.names)
+        indptr, indices = adjacency(pack_unordered(self.edges, self.n_nodes)[kept], self.n_nodes)
         weights = None if self.weights is None else self.weights[kept]
-        return replace(self, indptr=bare.indptr, indices=bare.indices, weights=weights)
+        return replace(self, indptr=indptr, indices=indices, weights=weights)
 
     def with_sides(self, sides: ArrayLike) -> Graph:
         """The same graph as two-mode data, given 0 or 1 for each node."""
@@ -228,6 +229,8 @@ class Graph:
 
     def to_sparse(self) -> sparse.csr_array:
         """The 0/1 adjacency matrix, without self-loops."""
+        from scipy import sparse
+
         return sparse.csr_array(
             (np.ones(len(self.indices)), self.indices, self.indptr), (self.n_nodes,) * 2
         )
@@ -261,8 +264,3 @@ def _pairs(pairs: ArrayLike, n_nodes: int) -> np.ndarray:
     if not is_pairs or array.min() < 0 or array.max() >= n_nodes:
         raise InputError(f"Give pairs of whole node numbers from 0 to {n_nodes - 1:,}.")
     return array.astype(np.int32, copy=False)
-
-
-def _upper_triangle(ends: np.ndarray, values: np.ndarray, n_nodes: int) -> sparse.csr_array:
-    low, high = np.minimum(ends[:, 0], ends[:, 1]), np.maximum(ends[:, 0], ends[:, 1])
-    return sparse.coo_array((values, (low, high)), (n_nodes, n_nodes)).tocsr()

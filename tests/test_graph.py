@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from occam_core import Graph, InputError
 from occam_core.batch import Batch
+from occam_core.pairs import sort_keys
 
 pairs = st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7)), max_size=30)
 
@@ -80,3 +81,21 @@ def test_arrays_stay_read_only_on_the_way_to_a_worker():
 def test_bad_pairs_are_refused(edges):
     with pytest.raises(InputError, match="whole node numbers"):
         Graph.from_edges(3, edges)
+
+
+@pytest.mark.parametrize("n_nodes", [2**15 - 1, 2**15, 2**21])
+def test_weights_add_up_at_every_width_of_key(n_nodes):
+    random = np.random.default_rng(0)
+    edges, weights = n_nodes - 1 - random.integers(40, size=(500, 2)), random.random(500)
+    graph = Graph.from_edges(n_nodes, edges, weights=weights, names=[""] * n_nodes)
+    expected = {}
+    for (i, j), weight in zip(np.sort(edges).tolist(), weights, strict=True):
+        if i != j:
+            expected[i, j] = expected.get((i, j), 0) + weight
+    assert [*map(tuple, graph.edges.tolist())] == sorted(expected)
+    assert graph.weights == pytest.approx([expected[pair] for pair in sorted(expected)])
+
+
+def test_keys_too_wide_to_carry_their_places_are_sorted_too():
+    keys, weights = sort_keys(np.array([2**62, 1, 2**61]), np.array([3.0, 1, 2]))
+    assert (keys.tolist(), weights.tolist()) == ([1, 2**61, 2**62], [1, 2, 3])

@@ -37,6 +37,14 @@ class File(NamedTuple):
                 f"{encoding!r} is no encoding.", "encoding", ENCODINGS
             ) from error
 
+    def utf8(self, encoding: str | None) -> bytes:
+        """The text in UTF-8. A large file of plain ASCII is not copied."""
+        if (encoding or "utf-8").lower() == "utf-8" and self.data.isascii():
+            return self.data
+        data = self.text(encoding).encode()
+        check_size(len(data), "bytes")
+        return data
+
 
 def open_file(file: FileLike) -> File:
     """Load a path, or accept a (name, bytes) pair."""

@@ -23,7 +23,7 @@ def suggest_groups(graph: Graph) -> list[str]:
 
 def _is_group(graph: Graph, name: str) -> bool:
     values = graph.attributes[name].tolist()
-    levels = Counter(value for value in values if value is not None and value == value)
+    levels = Counter({k: n for k, n in Counter(values).items() if k is not None and k == k})
     n_known = levels.total()
     most_levels = max(n_known / 3, min(n_known / 2, 5))
     if not 2 <= len(levels) <= most_levels or n_known < graph.n_nodes / 2:

@@ -88,7 +88,7 @@ def summarise(graph: Graph, steps: Iterable[str]) -> tuple[str, ...]:
 
 def near_twins(name: str, values: Iterable[Any]) -> list[str]:
     """A warning, if some of a column's values differ only in case or a full stop."""
-    levels = {level for level in values if isinstance(level, str)}
+    levels = {level for level in set(values) if isinstance(level, str)}
     spellings = Counter(level.casefold().rstrip(".") for level in levels)
     twins = sorted(level for level in levels if spellings[level.casefold().rstrip(".")] > 1)
     return [f"In {name!r}, these count as different groups: {some(twins)}."] if twins else []

@@ -23,7 +23,7 @@ from occam_core.io.tables.headers import (
     without_comments,
     without_title,
 )
-from occam_core.io.tables.numbers import NUMBER, TEXT, kinds_of
+from occam_core.io.tables.numbers import NUMBER, TEXT, kinds_of, with_decimal_points
 from occam_core.io.ties import Ties, distinct
 
 Table = dict[str, list[str]]
@@ -53,7 +53,7 @@ def add_node_table(ties: Ties, file: File, options: ReadOptions) -> Ties:
         return add_node_cells(ties, node_sheet(file), options)
     text = file.text(options.encoding)
     if not is_partition(text):
-        return add_node_cells(ties, split_text(text, _delimiter(text)), options)
+        return add_node_cells(ties, split_text(text.encode(), _delimiter(text)), options)
     name, values = read_partition(text, file.name.rpartition(".")[0])
     if ties.order == "none":
         # Pajek numbers its vertices from 1, and so does an edge list that comes with its files.
@@ -92,12 +92,16 @@ def add_node_cells(ties: Ties, cells: Cells, options: ReadOptions) -> Ties:
     if options.node_id is not None and options.node_id not in table:
         reason = f"The node table has no column called {options.node_id!r}."
         raise ChoiceNeededError(reason, "node_id", list(table))
+    values = {
+        name: with_decimal_points(column, options.decimal, cells.delimiter)
+        for name, column in table.items()
+    }
     if ties.order == "only" and options.node_id is None:
-        return _in_order(ties, _sorted_by_number(table), remarks)
+        return _in_order(ties, _sorted_by_number(values), remarks)
     match = _best_match(ties, table, options.node_id)
     if match is None:
         if ties.order == "fixed" and len(body) == len(ties.names) and not _has_ids(table):
-            return _in_order(ties, table, remarks)
+            return _in_order(ties, values, remarks)
         raise UnmatchedTableError(
             f"No column of the node table holds the network's names, such as "
             f"{some(ties.names[:3])}. Use the same ids in both, or name the column with "
@@ -105,7 +109,7 @@ def add_node_cells(ties: Ties, cells: Cells, options: ReadOptions) -> Ties:
         )
     key, how, nodes = match
     remarks += [f"Matched the node table by {key!r}{how}.", Guess("node_id", key, tuple(table))]
-    return _joined(ties, table, key, nodes, remarks)
+    return _joined(ties, values | {key: table[key]}, key, nodes, remarks)
 
 
 def _has_headings_above_header(ties: Ties, cells: Cells) -> bool:

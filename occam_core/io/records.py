@@ -1,21 +1,20 @@
-"""Nodes and edges that come one at a time with named values: XML, GML, JSON and networkx."""
+"""Nodes and edges with named values, a column at a time: XML, GML, JSON and networkx."""
 
 from __future__ import annotations
 
 import math
 import re
 import unicodedata
-from array import array
-from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
-from itertools import chain, compress
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, compress, repeat
 from numbers import Real
+from operator import contains, itemgetter
 from typing import Any
 
 import numpy as np
 
 from occam_core.errors import InputError, look_up
-from occam_core.io.limits import check_size
 from occam_core.io.options import Guess, ReadOptions, count, some
 from occam_core.io.ties import Ties, distinct, not_numbers
 
@@ -23,6 +22,8 @@ MISSING = frozenset({"na", "nan", "n/a", "#n/a", "<na>", "null", "none", "missin
 _WEIGHT_WORDS = (
     "weights?|wt|w", "value|strength|count|freq(uency)?|n|visits", r".*weight.*|.*score|corr.*"
 )  # fmt: skip
+_WHOLE = re.compile(r"-?(0|[1-9]\d{0,17})(\.0+)?")
+_REAL = re.compile(r"[-+]?((0|[1-9]\d{0,17})(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
 
 
 def plain_text(text: str) -> str:
@@ -33,6 +34,14 @@ def plain_text(text: str) -> str:
     return re.sub("[\u00a0\u202f]", " ", text)
 
 
+def plain_utf8(data: bytes) -> bytes:
+    return data if data.isascii() else plain_text(data.decode()).encode()
+
+
+def plain_texts(texts: list[str]) -> list[str]:
+    return texts if "".join(texts).isascii() else [*map(plain_text, texts)]
+
+
 def weight_name(names: Sequence[str]) -> str | None:
     """The name that most suggests a weight, if any does."""
     found = (name for words in _WEIGHT_WORDS for name in names if re.fullmatch(words, name, re.I))
@@ -41,15 +50,18 @@ def weight_name(names: Sequence[str]) -> str | None:
 
 def attribute_column(values: Sequence[Any]) -> np.ndarray:
     """One attribute as integers, real numbers or text, with None or NaN where it is missing."""
-    texts = ["" if value is None else plain_text(str(value)).strip() for value in values]
-    levels = set(texts) - {""}
-    known = {level for level in levels if level.lower() not in MISSING}
-    if all(re.fullmatch(r"-?(0|[1-9]\d{0,17})(\.0+)?", level) for level in known):
+    spellings = ["" if value is None else f"{value!s}" for value in values]
+    places = {spelling: place for place, spelling in enumerate(dict.fromkeys(spellings))}
+    levels = _typed([*map(str.strip, plain_texts([*places]))])
+    return levels[np.fromiter(map(places.__getitem__, spellings), np.intp, len(spellings))]
+
+
+def _typed(texts: list[str]) -> np.ndarray:
+    known = {text for text in texts if text and text.lower() not in MISSING}
+    if all(map(_WHOLE.fullmatch, known)):
         whole = [int(text.partition(".")[0]) if text in known else None for text in texts]
         return np.array(whole, object if None in whole else np.int64)
-    if all(
-        re.fullmatch(r"[-+]?((0|[1-9]\d{0,17})(\.\d*)?|\.\d+)([eE][-+]?\d+)?", x) for x in known
-    ):
+    if all(map(_REAL.fullmatch, known)):
         return np.array([float(text) if text in known else np.nan for text in texts])
     # Among words, "none" is an answer; among codes such as EU and AS, so is NA.
     absent = {"", "nan", "NaN", "<NA>", "#N/A", "N/A", "n/a"}
@@ -58,114 +70,149 @@ def attribute_column(values: Sequence[Any]) -> np.ndarray:
     return np.array([None if text in absent else text for text in texts], object)
 
 
-class Records:
-    """Collects nodes and edges in any order. An edge may name a node that is never declared.
+@dataclass(frozen=True, eq=False)
+class Column:
+    """The values of one attribute, and the node or edge that has each."""
 
-    `directed` is the graph's default, and `has_arcs` whether some edge declares itself directed.
+    rows: np.ndarray
+    values: Any
+
+    def listed(self, most: int | None = None) -> list[Any]:
+        return self.values if most is None else self.values[:most]
+
+    def spread(self, n_rows: int) -> list[Any]:
+        """A value for every row, or None."""
+        if np.array_equal(self.rows, np.arange(n_rows)):
+            return self.listed()
+        values = np.full(n_rows, None)
+        values[self.rows] = np.fromiter(self.listed(), object, len(self.rows))
+        return values.tolist()
+
+    def numbers(self, name: str) -> np.ndarray:
+        values = self.listed()
+        try:
+            return np.fromiter(map(float, values), float, len(values))
+        except (TypeError, ValueError, OverflowError):
+            numbers = [*map(_number, values)]
+        if None in numbers:
+            raise not_numbers([str(values[numbers.index(None)])], f"The edge attribute {name!r}")
+        return np.array(numbers)
+
+
+def columns_of(items: Sequence[Mapping[Any, Any]], skip: Iterable[str] = ()) -> dict[str, Column]:
+    """A column for each key of these mappings, in order of first appearance."""
+    # A set is built from the hashes that dicts hold, and as a rule the first item has every key.
+    is_regular = items and len(items[0]) == len(set().union(*items))
+    keys = dict.fromkeys(items[0] if is_regular else chain.from_iterable(items))
+    if len(keys) * len(items) > 10 * sum(map(len, items)):
+        # With many rare keys, a pass for each would take quadratic time.
+        found: dict[Any, list[int]] = {key: [] for key in keys}
+        for row, item in enumerate(items):
+            for key in item:
+                found[key].append(row)
+        return {
+            str(key): Column(np.array(rows), [items[row][key] for row in rows])
+            for key, rows in found.items()
+            if key not in skip
+        }
+    return {str(key): _column_of(items, key) for key in keys if key not in skip}
+
+
+def _column_of(items: Sequence[Mapping[Any, Any]], key: Any) -> Column:
+    try:
+        return Column(np.arange(len(items)), [*map(itemgetter(key), items)])
+    except KeyError:
+        has_key = [*map(contains, items, repeat(key))]
+        return Column(np.flatnonzero(has_key), [*map(itemgetter(key), compress(items, has_key))])
+
+
+def scalar_columns(
+    columns: Mapping[str, Column], items: Sequence[Mapping[Any, Any]]
+) -> dict[str, Column]:
+    """The columns with their text and numbers only: a list or an object is no node attribute."""
+    scalars = {}
+    for name, column in columns.items():
+        kinds = {k for k in set(map(type, column.values)) if issubclass(k, str | Real | np.bool_)}
+        kept = [*map(kinds.__contains__, map(type, column.values))]
+        if kinds:
+            scalars[name] = Column(column.rows[kept], [*compress(column.values, kept)])
+
+    def first_appearance(name: str) -> tuple[int, int]:
+        row = scalars[name].rows[0]
+        return row, [*map(str, items[row]), name].index(name)
+
+    return {name: scalars[name] for name in sorted(scalars, key=first_appearance)}
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    """Nodes and edges as a file lists them.
+
+    Attributes
+    ----------
+    declared
+        Which nodes are listed, and not only named by an edge. None stands for all.
+    mutual
+        Which edges are undirected, in a graph that has directed ones too.
     """
 
-    def __init__(self) -> None:
-        self.directed: bool | None = None
-        self.has_arcs = False
-        self._numbers: dict[Hashable, int] = {}
-        self._declared: set[int] = set()
-        self._ends = array("i")
-        self._both_ways: list[int] = []
-        self._node_values: defaultdict[str, dict[int, Any]] = defaultdict(dict)
-        self._edge_values: defaultdict[str, dict[int, Any]] = defaultdict(dict)
-
-    def add_node(self, key: Hashable, values: Mapping[Any, Any]) -> None:
-        node = self._numbers.setdefault(key, len(self._numbers))
-        check_size(node + 1, "nodes")
-        self._declared.add(node)
-        for name, value in values.items():
-            if isinstance(value, str | Real | np.bool_):
-                self._node_values[str(name)][node] = value
-
-    def add_edge(
-        self, source: Hashable, target: Hashable, values: Mapping[Any, Any], mutual: bool = False
-    ) -> None:
-        """`mutual` marks an undirected edge in a graph that may have directed ones too."""
-        numbers, edge = self._numbers, len(self._ends) // 2
-        check_size(edge + 1, "ties")
-        self._ends.append(numbers.setdefault(source, len(numbers)))
-        self._ends.append(numbers.setdefault(target, len(numbers)))
-        if mutual:
-            self._both_ways.append(edge)
-        for name, value in values.items():
-            self._edge_values[str(name)][edge] = value
-
-    def add_adjacency(self, adjacency: Mapping[Hashable, Mapping[Hashable, Any]]) -> None:
-        """All the edges of declared nodes at once, from {node: {neighbour: values}}."""
-        number, rows = self._numbers.__getitem__, adjacency.values()
-        sources = np.repeat(np.fromiter(map(number, adjacency), np.int32), list(map(len, rows)))
-        targets = np.fromiter(map(number, chain.from_iterable(rows)), np.int32)
-        kept = (sources <= targets) | bool(self.directed)
-        first = len(self._ends) // 2
-        self._ends.frombytes(np.column_stack([sources[kept], targets[kept]]).tobytes())
-        values = [*chain.from_iterable(row.values() for row in rows)]
-        for edge, named in enumerate(compress(values, kept.tolist()) if any(values) else (), first):
-            for name, value in named.items():
-                self._edge_values[str(name)][edge] = value
+    ids: list[str]
+    pairs: np.ndarray
+    directed: bool | None
+    node_values: Mapping[str, Column] = field(default_factory=dict)
+    edge_values: Mapping[str, Column] = field(default_factory=dict)
+    declared: np.ndarray | None = None
+    mutual: np.ndarray | None = None
 
     def ties(self, options: ReadOptions, label: str | None = None) -> Ties:
-        """The ties collected. `label` is the node attribute that holds display names, if any."""
-        nodes = range(len(self._numbers))
-        columns = dict(self._node_values)
-        labels = columns.get(label or "", {})
+        """`label` is the node attribute that holds display names, if any."""
+        n_nodes, pairs = len(self.ids), self.pairs
+        columns = {name: column.spread(n_nodes) for name, column in self.node_values.items()}
         # A "label" that many nodes share is a class, as in machine-learning data.
-        is_name = len(set(labels.values())) > len(nodes) / 2
-        if is_name:
-            del columns[str(label)]
-        pairs = np.array(self._ends, np.int32).reshape(-1, 2)
+        is_name = label in columns and len(set(columns[label]) - {None}) > n_nodes / 2
+        labels = columns.pop(str(label)) if is_name else None
         weights, remarks = self._weights(options)
-        directed = self.has_arcs or self.directed
-        if directed and self._both_ways:
-            pairs = np.concatenate([pairs, pairs[self._both_ways, ::-1]])
-            weights = None if weights is None else np.append(weights, weights[self._both_ways])
-        if self._declared and (n_undeclared := len(nodes) - len(self._declared)):
-            if self._declared.isdisjoint(self._ends):
+        if self.directed and self.mutual is not None and self.mutual.any():
+            pairs = np.concatenate([pairs, pairs[self.mutual, ::-1]])
+            weights = None if weights is None else np.append(weights, weights[self.mutual])
+        n_declared = n_nodes if self.declared is None else int(self.declared.sum())
+        if self.declared is not None and 0 < n_declared < n_nodes:
+            if not self.declared[pairs].any():
                 raise InputError("No edge names a listed node. Use the nodes' ids in the edges.")
-            remarks.append(f"Added {count(n_undeclared, 'node')} that only the edges mention.")
+            added = count(n_nodes - n_declared, "node")
+            remarks.append(f"Added {added} that only the edges mention.")
         ties = Ties(
-            distinct([plain_text(str(key)) for key in self._numbers]),
+            distinct(plain_texts(self.ids)),
             pairs,
             weights,
-            directed,
-            {name: attribute_column([*map(values.get, nodes)]) for name, values in columns.items()},
-            order="fixed" if self._declared else "none",
+            self.directed,
+            {name: attribute_column(values) for name, values in columns.items()},
+            order="fixed" if n_declared else "none",
         ).noting(*remarks)
-        return (
-            ties.labelled([plain_text(str(labels.get(n, ""))).strip() for n in nodes])
-            if is_name
-            else ties
-        )
+        if labels is None:
+            return ties
+        texts = ["" if text is None else f"{text!s}" for text in labels]
+        return ties.labelled([*map(str.strip, plain_texts(texts))])
 
     def _weights(self, options: ReadOptions) -> tuple[np.ndarray | None, list[str | Guess]]:
-        columns = self._edge_values
-        numeric = [name for name, column in columns.items() if _is_numeric(column)]
+        columns = self.edge_values
+        numeric = [
+            name
+            for name, column in columns.items()
+            if any(_number(value) is not None for value in column.listed(20))
+        ]
         name = options.weight or weight_name(numeric) or "none"
         remarks: list[str | Guess] = [Guess("weight", name, ("none", *numeric))] if numeric else []
         if name == "none":
             unused = [f"Did not use the edges' {some(numeric)} as weights."] if numeric else []
             return None, remarks + unused
         column = look_up(columns, name, "edge attribute")
-        values = [_number(value) for value in column.values()]
-        if None in values:
-            wrong = list(column.values())[values.index(None)]
-            raise not_numbers([str(wrong)], f"The edge attribute {name!r}")
-        weights = np.ones(len(self._ends) // 2)
-        weights[list(column)] = values
+        weights = np.ones(len(self.pairs))
+        weights[column.rows] = column.numbers(name)
         remarks.append(f"Took weights from {name!r}.")
-        if n_without := len(weights) - len(column):
+        if n_without := len(weights) - len(column.rows):
             remarks.append(f"Gave a weight of 1 to {count(n_without, 'edge')} without one.")
         return weights, remarks
-
-
-def _is_numeric(column: Mapping[int, Any]) -> bool:
-    return any(
-        _number(value) is not None for value, _ in zip(column.values(), range(20), strict=False)
-    )
 
 
 def _number(value: Any) -> float | None:

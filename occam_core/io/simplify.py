@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,15 @@ from occam_core.errors import InputError
 from occam_core.graph import Graph
 from occam_core.io.options import ChoiceNeededError, Guess, ReadOptions, count, some, spell
 from occam_core.io.ties import Ties
+from occam_core.pairs import (
+    adjacency,
+    distinct_pairs,
+    looped_nodes,
+    merge_repeats,
+    pack_unordered,
+    rows_where,
+    sort_keys,
+)
 
 WEIGHTS_IGNORED = "Weights were ignored: every tie counts the same."
 _FULL_BUT_FOR_SIGNS = "Nearly every pair had a weight, and the negative ones were dropped."
@@ -23,29 +33,33 @@ def simplify(ties: Ties, options: ReadOptions, remarks: Remarks) -> Graph:
     """Merge repeats and directions, and add what was done to `remarks`."""
     n_nodes = len(ties.names)
     pairs, weights, missing = _present(ties, options, remarks)
-    is_loop = pairs[:, 0] == pairs[:, 1]
-    loops = np.unique(pairs[is_loop, 0])
-    if len(loops):
-        pairs, weights = pairs[~is_loop], None if weights is None else weights[~is_loop]
+    # The last bit is the direction, so one sort puts the two directions of a pair side by side.
+    arcs, is_loop = pack_unordered(pairs, n_nodes), pairs[:, 0] == pairs[:, 1]
+    arcs <<= 1
+    arcs |= pairs[:, 0] > pairs[:, 1]
+    if len(loops := looped_nodes(pairs, is_loop)):
+        arcs, weights = arcs[~is_loop], None if weights is None else weights[~is_loop]
         remarks.append(f"Set aside {count(len(loops), 'self-loop')}.")
-    if weights is not None and (weights == weights[:1]).all() and options.threshold is None:
+    if (
+        weights is not None
+        and options.threshold is None
+        and not np.count_nonzero(weights != weights[:1])
+    ):
         weights = None
-    merged = _merge(pairs, weights, n_nodes, ties.directed, options.directions, remarks)
+    merged = _merge(arcs, weights, ties.directed, options.directions, remarks)
     if not merged.directed and len(missing):
-        missing = missing[~np.isin(_keys(missing, n_nodes), _keys(merged.edges, n_nodes))]
-    discarded = [merged.discarded] if merged.discarded else []
-    if merged.weights is not None:
-        discarded.append(WEIGHTS_IGNORED)
-    graph = Graph.from_edges(
-        n_nodes,
-        merged.edges,
-        names=ties.names,
-        attributes=ties.attributes,
+        missing = missing[~np.isin(pack_unordered(missing, n_nodes), merged.keys)]
+    discarded = (merged.discarded,) if merged.discarded else ()
+    graph = Graph(
+        *adjacency(merged.keys, n_nodes),
+        names=tuple(ties.names),
+        loops=loops,
+        unobserved=distinct_pairs(missing, n_nodes),
+        attributes=dict(ties.attributes),
         weights=merged.weights,
-        unobserved=missing,
-        discarded=discarded,
+        discarded=discarded if merged.weights is None else (*discarded, WEIGHTS_IGNORED),
     )
-    graph = _with_sides(replace(graph, loops=loops.astype(np.int32)), ties.sides, options, remarks)
+    graph = _with_sides(graph, ties.sides, options, remarks)
     if options.negative == "drop" and _is_full_with_negatives(ties, graph):
         return replace(graph, discarded=(_FULL_BUT_FOR_SIGNS, *graph.discarded))
     return graph
@@ -56,7 +70,7 @@ def _is_full_with_negatives(ties: Ties, graph: Graph) -> bool:
     if ties.weights is None:
         return False
     pairs = ties.pairs[(ties.weights < 0) & (ties.pairs[:, 0] != ties.pairs[:, 1])]
-    weighed = np.union1d(_keys(pairs, graph.n_nodes), _keys(graph.edges, graph.n_nodes))
+    weighed = distinct_pairs(np.concatenate([pairs, graph.edges]), graph.n_nodes)
     return len(pairs) > 0 and len(weighed) >= _NEARLY_COMPLETE * graph.n_pairs
 
 
@@ -65,8 +79,8 @@ def _present(
 ) -> tuple[np.ndarray, np.ndarray | None, np.ndarray]:
     """The ties that exist, their weights, and the pairs whose value is missing."""
     pairs, weights = ties.pairs, ties.weights
-    if weights is None:
-        return pairs, None, pairs[:0]
+    if weights is None or not len(weights) or 0 < weights.min() <= weights.max() < np.inf:
+        return pairs, weights, pairs[:0]
     between = pairs[:, 0] != pairs[:, 1]
     if (infinite := np.isinf(weights) & between).any():
         ends = [ties.names[node] for node in pairs[infinite][0]]
@@ -92,72 +106,50 @@ def _present(
             f"Found {count(len(missing), 'missing value')}: neither a tie nor its absence."
         )
     present = weights > 0
-    return (
-        (pairs, weights, missing) if present.all() else (pairs[present], weights[present], missing)
-    )
+    return rows_where(pairs, present), weights[present], missing
 
 
-def _keys(pairs: np.ndarray, n_nodes: int) -> np.ndarray:
-    """One number for each unordered pair."""
-    low, high = np.minimum(pairs[:, 0], pairs[:, 1]), np.maximum(pairs[:, 0], pairs[:, 1])
-    return low.astype(np.int64) * n_nodes + high
-
-
-def _firsts(keys: np.ndarray) -> np.ndarray:
-    """Where each run of equal keys starts."""
-    is_first = np.ones(len(keys), bool)
-    np.not_equal(keys[1:], keys[:-1], out=is_first[1:])
-    return np.flatnonzero(is_first)
-
-
-@dataclass(frozen=True)
-class _Merged:
-    edges: np.ndarray
+class _Merged(NamedTuple):
+    keys: np.ndarray
     weights: np.ndarray | None
     directed: bool
     discarded: str
 
 
 def _merge(
-    pairs: np.ndarray,
+    arcs: np.ndarray,
     weights: np.ndarray | None,
-    n_nodes: int,
     declared: bool | None,
     rule: str,
     remarks: Remarks,
 ) -> _Merged:
-    """One edge for each pair, by one sort: the two directions of a pair end up side by side."""
-    arcs = _keys(pairs, n_nodes) * 2 + (pairs[:, 0] > pairs[:, 1])
-    if weights is None:
-        arcs.sort()
-    else:
-        order = np.argsort(arcs)
-        arcs, weights = arcs[order], weights[order]
-    starts = _firsts(arcs)
-    if n_repeats := len(arcs) - len(starts):
+    """One edge for each pair of nodes."""
+    n_stated = len(arcs)
+    arcs, weights = merge_repeats(*sort_keys(arcs, weights))
+    if n_repeats := n_stated - len(arcs):
         summed = "" if weights is None else ", adding up the weights"
         remarks.append(f"Merged {count(n_repeats, 'repeated tie')}{summed}.")
-        arcs, weights = arcs[starts], None if weights is None else np.add.reduceat(weights, starts)
-    keys = arcs >> 1
-    starts = _firsts(keys)
-    is_mutual = np.diff(starts, append=len(keys)) == 2
-    n_mutual = int(is_mutual.sum())
-    symmetric = n_mutual == len(starts) and (
+    keys = np.right_shift(arcs, 1, out=arcs)
+    is_mutual = keys[1:] == keys[:-1]
+    n_mutual = int(np.count_nonzero(is_mutual))
+    symmetric = 2 * n_mutual == len(keys) and (
         weights is None or np.allclose(weights[::2], weights[1::2], rtol=1e-6, atol=0)
     )
     directed = not symmetric and (n_mutual > 0 if declared is None else declared)
-    if weights is not None and n_mutual:
-        # Under these, a threshold on the merged weight is the rule applied to thresholded ties.
-        by_rule = np.maximum if rule == "either" else np.minimum
-        weights = (by_rule if directed or symmetric else np.add).reduceat(weights, starts)
-    keys, discarded = keys[starts], ""
+    n_one_way, discarded = len(keys) - 2 * n_mutual, ""
+    # Under these, a threshold on the merged weight is the rule applied to thresholded ties.
+    by_rule = np.maximum if rule == "either" else np.minimum
+    if symmetric or (directed and rule == "both"):
+        firsts = is_mutual.nonzero()[0]
+        keys = keys[firsts]
+        weights = None if weights is None else by_rule(weights[firsts], weights[firsts + 1])
+    elif n_mutual:
+        keys, weights = merge_repeats(keys, weights, by_rule if directed else np.add)
     if directed:
         remarks.append(Guess("directions", rule))
-        remarks.append(_directions_note(n_mutual, len(keys) - n_mutual, rule, weights is not None))
+        remarks.append(_directions_note(n_mutual, n_one_way, rule, weights is not None))
         needs = "a tie either way" if rule == "either" else "ties both ways"
         discarded = f"Directions were discarded: an edge means {needs}."
-        if rule == "both":
-            keys, weights = keys[is_mutual], None if weights is None else weights[is_mutual]
     elif n_mutual:
         remarks.append(
             "Every tie is given both ways, so no direction was lost."
@@ -166,9 +158,7 @@ def _merge(
         )
     elif rule == "both":
         remarks.append("The ties have no direction, so asking for both directions changed nothing.")
-    edges = np.empty((len(keys), 2), np.int32)
-    np.divmod(keys, max(n_nodes, 1), out=(edges[:, 0], edges[:, 1]), casting="unsafe")
-    return _Merged(edges, weights, directed, discarded)
+    return _Merged(keys, weights, directed, discarded)
 
 
 def _directions_note(n_mutual: int, n_one_way: int, rule: str, weighted: bool) -> str:
@@ -218,7 +208,7 @@ def _sides_from(graph: Graph, attribute: str) -> np.ndarray | None:
     if len(levels) != 2 or None in levels or graph.n_self_loops or not graph.n_edges:
         return None
     sides = column == max(levels, key=str)
-    return sides if (sides[graph.edges[:, 0]] != sides[graph.edges[:, 1]]).all() else None
+    return sides if (np.repeat(sides, graph.degrees) != sides[graph.indices]).all() else None
 
 
 def needs_threshold(graph: Graph) -> bool:

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy import sparse
 
 from occam_core.errors import InputError
 from occam_core.io.limits import check_size
 from occam_core.io.options import ChoiceNeededError, Guess, ReadOptions, some
+from occam_core.pairs import rows_where
 
 if TYPE_CHECKING:
     from occam_core.io.tables.cells import Cells
+
+# Spelling the names would take a tenth of the time to read a small network.
+_NUMERALS = [f"{number}" for number in range(1001)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +64,8 @@ class Ties:
 
     def noting(self, *remarks: str | Guess) -> Ties:
         """These ties, with earlier steps' sentences and guesses put first."""
+        if not remarks:
+            return self
         notes = tuple(remark for remark in remarks if isinstance(remark, str))
         guesses = tuple(remark for remark in remarks if isinstance(remark, Guess))
         return replace(self, notes=notes + self.notes, guesses=guesses + self.guesses)
@@ -72,9 +78,10 @@ class Ties:
 
 def distinct(names: Sequence[str]) -> list[str]:
     """`names`, with (2), (3) and so on after those that repeat."""
-    taken, seen = set(names), dict.fromkeys(names, 0)
+    taken = set(names)
     if len(taken) == len(names):
         return list(names)
+    seen = dict.fromkeys(names, 0)
     result = []
     for name in names:
         seen[name] += 1
@@ -87,7 +94,9 @@ def distinct(names: Sequence[str]) -> list[str]:
 def numbered(n_nodes: int, first: int = 0) -> list[str]:
     """Names for nodes that have none."""
     check_size(n_nodes, "nodes")
-    return list(map(str, range(first, first + n_nodes)))
+    if first + n_nodes <= len(_NUMERALS):
+        return _NUMERALS[first : first + n_nodes]
+    return [f"{number}" for number in range(first, first + n_nodes)]
 
 
 def two_mode_ties(
@@ -102,6 +111,13 @@ def two_mode_ties(
         weights,
         directed=False,
         sides=np.repeat([0, 1], [len(rows), len(columns)]),
+    )
+
+
+def is_sparse(value: object) -> bool:
+    """Whoever holds a sparse matrix has imported SciPy already; others need not wait for it."""
+    return not isinstance(value, np.ndarray) and (
+        "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(value)
     )
 
 
@@ -134,7 +150,7 @@ def array_ties(array: Any, options: ReadOptions, rows: Sequence[str] | None = No
 
 def _as_list(array: Any) -> np.ndarray | None:
     """Rows of two node numbers and perhaps a weight, if a dense array can be read so."""
-    if sparse.issparse(array) or array.ndim != 2 or array.dtype.kind not in "iuf" or not array.size:
+    if is_sparse(array) or array.ndim != 2 or array.dtype.kind not in "iuf" or not array.size:
         return None
     listed = np.asarray(array.T if array.shape[0] == 2 and array.shape[1] > 3 else array)
     ends = listed[:, :2]
@@ -170,42 +186,65 @@ def matrix_ties(
     check_size(n_rows + n_columns * two_mode, "nodes")
     pairs, weights = _entries(matrix)
     shape = f"a {n_rows:,} × {n_columns:,} matrix"
+    order = "fixed" if rows or columns else "only"
+    guesses = (Guess("two_mode", two_mode),) if n_rows == n_columns else ()
     if two_mode:
         ties = two_mode_ties(
             rows or [f"row {name}" for name in numbered(n_rows, 1)],
             columns or [f"column {name}" for name in numbered(n_columns, 1)],
             pairs,
             weights,
-        ).noting(f"Read {shape}, with rows and columns as two kinds of node.")
-    else:
-        ties = _square_ties(distinct(rows) if rows else numbered(n_rows), pairs, weights, shape)
-    ties = replace(ties, order="fixed" if rows or columns else "only")
-    return ties.noting(Guess("two_mode", two_mode)) if n_rows == n_columns else ties
+        )
+        note = f"Read {shape}, with rows and columns as two kinds of node."
+        return replace(ties, order=order, notes=(note,), guesses=guesses)
+    pairs, weights, half = _without_padding(pairs, weights, n_rows)
+    note = (
+        f"Read the {half} triangle of {shape}; the other holds no ties."
+        if half
+        else f"Read {shape}."
+    )
+    names = distinct(rows) if rows else numbered(n_rows)
+    return Ties(names, pairs, weights, not half, order=order, notes=(note,), guesses=guesses)
 
 
 def _entries(matrix: Any) -> tuple[np.ndarray, np.ndarray]:
-    if sparse.issparse(matrix):
+    if is_sparse(matrix):
         check_size(matrix.nnz, "ties")
+        if matrix.format in ("csr", "csc"):
+            # SciPy's own conversion spends longer on checks than a small network takes to describe.
+            lengths = matrix.indptr[1:] - matrix.indptr[:-1]
+            owners = np.arange(len(lengths), dtype=np.int32).repeat(lengths)
+            ends = [owners, matrix.indices[: len(owners)]][:: 1 if matrix.format == "csr" else -1]
+            return np.array(ends).T, matrix.data[: len(owners)].astype(float)
         entries = matrix.tocoo()
-        return np.column_stack(entries.coords), entries.data.astype(float)
+        return np.array(entries.coords).T, entries.data.astype(float)
     check_size(matrix.size, "cells")
-    matrix = np.asarray(
-        np.ma.filled(matrix.astype(float), np.nan) if np.ma.isMA(matrix) else matrix
-    )
-    check_size(int(np.count_nonzero(matrix)), "ties")
-    return np.argwhere(matrix), matrix[matrix != 0].astype(float)
+    if hasattr(matrix, "mask"):
+        matrix = matrix.astype(float).filled(np.nan)
+    is_by_column = matrix.flags.f_contiguous
+    values = np.asarray(matrix).ravel("F" if is_by_column else "C")
+    is_entry = values != 0
+    check_size(int(np.count_nonzero(is_entry)), "ties")
+    places = is_entry.nonzero()[0]
+    length = matrix.shape[0 if is_by_column else 1]
+    owners = places // length
+    ends = [owners, places - owners * length][:: -1 if is_by_column else 1]
+    return np.array(ends, np.int32).T, values[places].astype(float, copy=False)
 
 
-def _square_ties(names: list[str], pairs: np.ndarray, weights: np.ndarray, shape: str) -> Ties:
-    is_missing = np.isnan(weights)
-    for half, empty in (("upper", pairs[:, 0] > pairs[:, 1]), ("lower", pairs[:, 0] < pairs[:, 1])):
-        filled = ~empty & (pairs[:, 0] != pairs[:, 1]) & ~is_missing
-        if filled.any() and is_missing[empty].all():
-            is_padding = empty.sum() == len(names) * (len(names) - 1) // 2
-            kept = ~empty if is_padding else slice(None)
-            note = f"Read the {half} triangle of {shape}; the other holds no ties."
-            return Ties(names, pairs[kept], weights[kept], directed=False, notes=(note,))
-    return Ties(names, pairs, weights, directed=True, notes=(f"Read {shape}.",))
+def _without_padding(
+    pairs: np.ndarray, weights: np.ndarray, n_nodes: int
+) -> tuple[np.ndarray, np.ndarray, str | None]:
+    """The entries of a square matrix; and the triangle that holds all its ties, if one does."""
+    is_known = ~np.isnan(weights)
+    below, above = pairs[:, 0] > pairs[:, 1], pairs[:, 0] < pairs[:, 1]
+    has_upper = bool(np.count_nonzero(above & is_known))
+    if has_upper == bool(np.count_nonzero(below & is_known)):
+        return pairs, weights, None
+    half, empty = ("upper", below) if has_upper else ("lower", above)
+    if np.count_nonzero(empty) == n_nodes * (n_nodes - 1) // 2:
+        return rows_where(pairs, ~empty), weights[~empty], half
+    return pairs, weights, half
 
 
 def not_numbers(values: Sequence[str], where: str) -> InputError:

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from occam_core import InputError
 from occam_core.io.options import ChoiceNeededError
-from occam_core.io.tables.arrow import as_arrow, encode
 from occam_core.io.tables.cells import split_text
 
 PLAIN = {"Ann-Bob": 1, "Bob-Cai": 1, "Ann-Cai": 1, "Cai-Dee": 1}
@@ -106,13 +105,6 @@ def test_names_stay_text(load):
         assert (list(graph.names), graph.n_edges) == (names, len(names))
 
 
-@given(st.lists(st.sampled_from(["0", "1", "7", "10", "12", "07", "0x1", "+1", "4000000000"])))
-def test_names_are_numbered_in_order_of_appearance(names):
-    codes, found = encode(as_arrow(names * 3))
-    assert found == list(dict.fromkeys(names))
-    assert [found[code] for code in codes] == names * 3
-
-
 def test_lone_names_are_isolated_nodes_even_in_the_first_row(load):
     assert load("a\nb,c\nd\nc,e\n").graph.names == tuple("abcde")
 
@@ -133,7 +125,7 @@ def test_cells_match_what_the_csv_module_wrote(table):
     for name, mark in [("comma", ","), ("semicolon", ";"), ("tab", "\t")]:
         text = io.StringIO()
         csv.writer(text, delimiter=mark, lineterminator="\n").writerows(table)
-        cells = split_text(text.getvalue(), name)
+        cells = split_text(text.getvalue().encode(), name)
         assert [cells.row(i) for i in range(len(cells))] == [[c.strip() for c in r] for r in table]
 
 

@@ -148,3 +148,46 @@ def test_empty_rows_in_a_sheet_that_writes_its_zeros_are_unobserved(load):
 def test_a_damaged_or_doubtful_matrix_is_refused_with_its_cause(load, text, cause):
     with pytest.raises(InputError, match=cause):
         load(text)
+
+
+def long_table(*columns):
+    return "\n".join(",".join(map(str, row)) for row in np.column_stack(columns).tolist())
+
+
+@pytest.mark.parametrize("width", [3, 4])
+@pytest.mark.parametrize("n_rows", [301, 6000])
+def test_a_long_matrix_of_small_counts_is_two_mode(load, n_rows, width):
+    counts = np.random.default_rng(0).poisson(1.5, (n_rows, width))
+    graph = load(long_table(counts)).graph
+    assert (graph.side_sizes, graph.n_edges) == ((n_rows, width), np.count_nonzero(counts))
+
+
+LARGER_COUNTS = {
+    "bell": lambda random: random.poisson(100, (400, 3)),
+    "unlike columns": lambda random: random.poisson([3, 50, 200, 9], (400, 4)),
+    "heavy tail": lambda random: random.lognormal(6, 1.5, (400, 3)).astype(int),
+    "flat": lambda random: random.integers(100, size=(400, 3)),
+    "numbered rows": lambda random: np.c_[np.arange(1, 401), random.poisson(2, (400, 3))],
+}
+
+
+@pytest.mark.parametrize("draw", LARGER_COUNTS.values(), ids=LARGER_COUNTS)
+def test_a_long_table_that_could_be_counts_is_asked_about(load, draw):
+    text = long_table(draw(np.random.default_rng(0)))
+    with pytest.raises(InputError, match=r"400 rows .* a row for each tie or a matrix.*layout="):
+        load(text)
+    assert load(text, layout="matrix").graph.side_sizes[0] == 400
+
+
+def test_long_lists_of_numbered_ties_are_not_taken_for_counts(load):
+    random, n = np.random.default_rng(0), 900
+    first, weights = random.integers(20, size=n), random.integers(1, 9, n)
+    lists = {
+        "random": (random.integers(300, size=(n, 2)), weights),
+        "contacts": (first, (first + random.integers(1, 20, n)) % 20, weights - 1),
+        "mail over time": (random.zipf(1.3, (n, 2)) % 200, np.sort(random.integers(10**6, size=n))),
+        "tree": (np.arange(1, n + 1), (random.random(n) * np.arange(n)).astype(int), weights),
+        "all pairs": (*np.divmod(np.arange(n), 30), random.poisson(2, n)),
+    }
+    for name, columns in lists.items():
+        assert load(long_table(*columns)).to_dict()["options"]["layout"] == "edges", name

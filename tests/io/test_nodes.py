@@ -4,7 +4,10 @@ import numpy as np
 import pytest
 
 from occam_core import Graph, InputError, suggest_groups
+from occam_core.io.collection import gather
+from occam_core.io.files import File
 from occam_core.io.records import attribute_column
+from occam_core.io.subjects import read_subjects
 
 EDGES = "source,target\n2,1\n2,3\n"
 MATRIX = "0 1 0\n1 0 1\n0 1 0\n"
@@ -99,3 +102,22 @@ def test_groups_are_offered_and_ids_positions_and_measurements_are_not():
 def test_headings_above_a_node_tables_header_add_no_node(load):
     graph = load("a,b\nb,c\n", nodes="Who,,Measures\npupil,team,age\na,x,7\nb,x,8\nc,y,9\n").graph
     assert (graph.names, graph.attributes["age"].tolist()) == (("a", "b", "c"), [7, 8, 9])
+
+
+def test_decimal_commas_in_a_node_table_are_numbers(load):
+    table = "id;age;teams\n1,5;31,5;a,b\n2,5;1.200,25;b\nc;NA;a\n"
+    graph = load("1,5;2,5\n2,5;c\n", nodes=table, header=False, layout="edges").graph
+    assert graph.attributes["age"].tolist()[:2] == [31.5, 1200.25]
+    assert graph.attributes["teams"].tolist() == ["a,b", "b", "a"]
+
+
+def test_a_quoted_list_between_commas_stays_text(load):
+    graph = load("a,b\n", nodes='id,teams\na,"1,2"\nb,3\n').graph
+    assert graph.attributes["teams"].tolist() == ["1,2", "3"]
+
+
+def test_decimal_commas_in_a_table_of_subjects_are_numbers():
+    files = [("s1.csv", b"a,b"), ("s2.csv", b"a,c")]
+    networks = [member.network for member in gather(files).members]
+    rows = read_subjects(File("subjects.csv", b"subject;age\ns1;31,5\ns2;40\n"), networks)
+    assert rows == [{"age": 31.5}, {"age": 40}]

@@ -6,16 +6,16 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from occam_core.errors import InputError
 from occam_core.io.archives import open_zip, read_member
 from occam_core.io.files import File
 from occam_core.io.limits import check_size
 from occam_core.io.options import OPTIONS, ChoiceNeededError, Guess, ReadOptions, count, pick
+from occam_core.io.tables.arrow import as_arrow, take
 from occam_core.io.tables.cells import Cells
 from occam_core.io.tables.layout import table_ties
-from occam_core.io.ties import Ties, array_ties, matrix_ties, numbered
+from occam_core.io.ties import Ties, array_ties, is_sparse, matrix_ties, numbered
 
 _SPARSE_PARTS = {"format", "shape", "data"}
 
@@ -33,15 +33,15 @@ def _load_npy(data: bytes) -> np.ndarray:
         if is_first_version
         else np.lib.format.read_array_header_2_0
     )
-    shape, _, dtype = read(stream)
+    shape, is_by_column, dtype = read(stream)
     if dtype.hasobject:
         raise InputError(
             "The array holds pickled Python objects, which are never loaded. Save it as numbers."
         )
     check_size(math.prod(shape), "cells")
-    if math.prod(shape) * dtype.itemsize > len(data):
+    if min(shape, default=0) < 0 or math.prod(shape) * dtype.itemsize > len(data) - stream.tell():
         raise InputError("The array is shorter than its stated size. Save or copy it again.")
-    return np.load(io.BytesIO(data), allow_pickle=False)
+    return np.ndarray(shape, dtype, data, stream.tell(), order="F" if is_by_column else "C")
 
 
 def read_npz(file: File, options: ReadOptions) -> Ties:
@@ -57,8 +57,21 @@ def read_npz(file: File, options: ReadOptions) -> Ties:
         raise refusal
     if arrays.keys() >= _SPARSE_PARTS:
         check_size(int(arrays["shape"].max()), "nodes")
-        return matrix_ties(_checked(sparse.load_npz(io.BytesIO(file.data))), options)
+        return matrix_ties(_checked(_sparse(arrays)), options)
     return variable_ties(arrays, options)
+
+
+def _sparse(arrays: dict[str, np.ndarray]) -> Any:
+    """What `scipy.sparse.save_npz` saved, from the arrays that are unpacked already."""
+    from scipy import sparse
+
+    form = arrays["format"].astype(str).item()
+    parts: list[Any]
+    if form == "coo":
+        parts = [tuple(arrays["coords"]) if "coords" in arrays else (arrays["row"], arrays["col"])]
+    else:
+        parts = [arrays[name] for name in (["offsets"] if form == "dia" else ["indices", "indptr"])]
+    return getattr(sparse, f"{form}_array")((arrays["data"], *parts), tuple(arrays["shape"]))
 
 
 def _checked(matrix: Any) -> Any:
@@ -98,10 +111,9 @@ def variable_ties(variables: dict[str, Any], options: ReadOptions) -> Ties:
             f"Took network {layer} of {len(stack):,}.",
             Guess("sheet", layer, tuple(layers)),
         ]
-    if not sparse.issparse(matrix) and _lists_edges(matrix, options):
-        rows = [[f"{value:.17g}" for value in row] for row in matrix.astype(float).tolist()]
+    if not is_sparse(matrix) and _lists_edges(matrix, options):
         options = replace(options, layout="edges", header=False)
-        return table_ties(Cells.of(rows), options).noting(*remarks)
+        return table_ties(_as_cells(matrix), options).noting(*remarks)
     found = (_names(value, matrix.shape[0]) for value in variables.values())
     return array_ties(matrix, options, next(filter(None, found), None)).noting(*remarks)
 
@@ -110,12 +122,21 @@ def _lists_edges(matrix: np.ndarray, options: ReadOptions) -> bool:
     """Two or three columns that begin with whole numbers may be pairs of ids."""
     if options.layout or matrix.ndim != 2:
         return options.layout == "edges" and matrix.ndim == 2
+    if not matrix.shape[1] <= 3 < len(matrix):
+        return False
     ids = matrix[:, :2].astype(float)
-    is_pairs = matrix.shape[1] <= 3 < len(matrix) and (ids == np.floor(ids)).all() and ids.max() > 1
+    is_pairs = (ids == np.floor(ids)).all() and ids.max() > 1
     if is_pairs and matrix.shape[1] == 3:
         reason = f"The array's {count(len(matrix), 'row')} could be ties or a two-mode matrix."
         raise ChoiceNeededError(reason, "layout", OPTIONS["layout"]["choices"][:2])
     return bool(is_pairs)
+
+
+def _as_cells(matrix: np.ndarray) -> Cells:
+    numbers, places = np.unique(matrix.astype(float).ravel(), return_inverse=True)
+    words = as_arrow([*(f"{number:.17g}" for number in numbers.tolist()), ""])
+    rows, widths = np.arange(len(matrix)), np.full(len(matrix), matrix.shape[1])
+    return Cells(take(words, np.append(places, len(numbers))), rows * widths, widths, rows + 1)
 
 
 def _names(value: Any, n_nodes: int) -> list[str] | None:

@@ -14,27 +14,33 @@ from occam_core.io.ties import Ties
 
 def read_table(file: File, options: ReadOptions) -> Ties:
     """An edge list, a matrix or lists of neighbours, with any delimiter."""
-    text = file.text(options.encoding)
-    text = re.sub(r"(?m)^```\w*\r?$", "", text) if text.startswith("```") else text
+    text = file.utf8(options.encoding)
+    text = re.sub(rb"(?m)^```\w*\r?$", b"", text) if text.startswith(b"```") else text
     # networkx's write_edgelist ends each line with a dict: "a b {'weight': 2}".
-    if re.search(r"(?m)[ \t,;]\{('.*)?\}\r?$", text[:2000]):
-        has_weights = "'weight': " in text
-
-        def weight(match: re.Match[str]) -> str:
-            found = re.search(r"'weight': (?:np\.\w+\()?([^,})]+)", match[0])
-            return match[1] + (found[1] if found else "1") if has_weights else ""
-
-        text = re.sub(r"([ \t,;])\{[^\r\n]*", weight, text)
+    if b"{" in text[:2000] and re.search(rb"(?m)[ \t,;]\{('.*)?\}\r?$", text[:2000]):
+        text = _without_dicts(text)
     if file.suffix == ".adjlist" and options.layout is None:
         options = replace(options, layout="neighbours", header=False)
     return table_ties(split_text(text, options.delimiter), options)
 
 
+def _without_dicts(text: bytes) -> bytes:
+    """Each line's dict becomes its weight, or nothing if no line has one."""
+    if b"'weight': " not in text:
+        return re.sub(rb"[ \t,;]\{[^\r\n]*", b"", text)
+
+    def weight(match: re.Match[bytes]) -> bytes:
+        return match[1] + (match[2] or b"1")
+
+    stated = rb"[^\r\n]*?'weight': (?:np\.\w+\()?([^,})\r\n]+)"
+    return re.sub(rb"([ \t,;])\{(?:%b)?[^\r\n]*" % stated, weight, text)
+
+
 def read_konect(file: File, options: ReadOptions) -> Ties:
     """KONECT's out.* files: two ids, then a weight and a time. "% bip" numbers each side from 1."""
-    text = file.text(options.encoding)
-    kind = re.match(r"\s*%\s*(\w*)", text)
-    declared = kind[1].lower() if kind else ""
+    text = file.utf8(options.encoding)
+    kind = re.match(rb"\s*%\s*(\w*)", text)
+    declared = kind[1].decode().lower() if kind else ""
     defaults = {"layout": "edges", "header": False, "source": "1", "target": "2"}
     options = ReadOptions.checked(**{**defaults, "two_mode": declared == "bip", **options.chosen()})
     ties = table_ties(split_text(text, "space"), options)
@@ -43,10 +49,10 @@ def read_konect(file: File, options: ReadOptions) -> Ties:
 
 def read_sif(file: File, options: ReadOptions) -> Ties:
     """Cytoscape's lines of a node, a kind of interaction, and any number of targets."""
-    text = file.text(options.encoding)
-    cells = split_text(text, options.delimiter or ("tab" if "\t" in text else "space"))
+    text = file.utf8(options.encoding)
+    cells = split_text(text, options.delimiter or ("tab" if b"\t" in text else "space"))
     cells = cells[cells.filled > 0]
-    cells = cells[~cells.starting_with(r"#(\s|$)")]
+    cells = cells[~cells.starting_with("#", r"#(\s|$)")]
     if (cells.filled == 2).any():
         raise InputError(
             f"Line {cells.lines[cells.filled == 2][0]:,} has two cells, but SIF needs a node, an "

@@ -1,61 +1,60 @@
 """GML, with the repeated edges, missing labels and odd keys that real files have."""
 
-import html
-import re
-from typing import Any
+import numpy as np
 
 from occam_core.errors import InputError
 from occam_core.io.files import File
-from occam_core.io.options import ReadOptions, pick, some
-from occam_core.io.records import Records
+from occam_core.io.options import ReadOptions, pick
+from occam_core.io.records import plain_utf8
 from occam_core.io.ties import Ties
-
-_TOKEN = re.compile(r'#[^\r\n]*|"[^"]*"?|[\[\]]|[^\s\[\]"]+')
-_DEEPEST = 100
+from occam_core.io.trees.brackets import TOP, Brackets, parse_gml
+from occam_core.io.trees.gather import Entries, Items, by_code, gather
 
 
 def read_gml(file: File, options: ReadOptions) -> Ties:
     """Nested lists of keys and values: graph [ node [ id 1 ] edge [ source 1 target 2 ] ]."""
-    graphs: dict[str, Records] = {}
-    records, label = Records(), "label"
-    stack: list[tuple[str, dict[str, Any]]] = [("", {})]
-    key = None
-    for match in _TOKEN.finditer(file.text(options.encoding)):
-        token = match[0]
-        if token[0] == "#":
-            continue
-        if token == "]" and key is None and len(stack) > 1:
-            kind, values = stack.pop()
-            if len(stack) == 2 and stack[1][0] == "graph":
-                _add(records, kind, values)
-                label = "name" if kind == "node" and "label" not in values else label
-            elif len(stack) == 1 and kind == "graph":
-                records.directed = {"0": False, "1": True}.get(values.get("directed", ""))
-                graphs[f"graph {len(graphs) + 1}"], records = records, Records()
-        elif key is None and token[0] not in '[]"':
-            key = token
-        elif key is None or token == "]" or len(stack) > _DEEPEST:
-            line = match.string.count("\n", 0, match.start()) + 1
-            raise InputError(
-                f"Line {line:,} of the GML has {some([token])} out of place. Check its brackets "
-                "and quotes."
-            )
-        elif token == "[":
-            stack.append((key.lower(), {}))
-            key = None
-        else:
-            stack[-1][1][key] = html.unescape(token.strip('"')) if token[0] == '"' else token
-            key = None
-    if len(stack) > 1:
-        raise InputError("The GML ends before its brackets close. Export or copy the file again.")
-    return graphs[pick(list(graphs), options.sheet, "sheet", "graph")].ties(options, label)
+    gml = parse_gml(plain_utf8(file.utf8(options.encoding)))
+    rows = by_code(gml.codes, len(gml.keys))
+    found = _lists(gml, rows, "graph", TOP)
+    graphs = {f"graph {number}": row for number, row in enumerate(found.tolist(), 1)}
+    graph = graphs[pick(list(graphs), options.sheet, "sheet", "graph")]
+    nodes = _items(gml, rows, "node", graph, ("id",))
+    edges = _items(gml, rows, "edge", graph, ("source", "target"))
+    [stated] = _places(gml, rows, "directed", np.array([graph]))
+    directed = None if stated < 0 else {"0": False, "1": True}.get(gml.values[stated].as_py())
+    label = "label" if (_places(gml, rows, "label", nodes.positions) >= 0).all() else "name"
+    return gather(gml.values, nodes, edges, directed).ties(options, label)
 
 
-def _add(records: Records, kind: str, values: dict[str, Any]) -> None:
-    try:
-        if kind == "node":
-            records.add_node(values.pop("id"), values)
-        elif kind == "edge":
-            records.add_edge(values.pop("source"), values.pop("target"), values)
-    except KeyError as error:
-        raise InputError(f"A GML {kind} has no {error}. Give one to every {kind}.") from error
+def _lists(gml: Brackets, rows: list[np.ndarray], kind: str, parent: int) -> np.ndarray:
+    """The lists of one kind, however it is capitalised, that lie directly in another."""
+    parts = [own for key, own in zip(gml.keys, rows, strict=True) if key.lower() == kind]
+    found = parts[0] if len(parts) == 1 else np.sort(np.concatenate([np.empty(0, int), *parts]))
+    return found[gml.is_list[found] & (gml.parents[found] == parent)]
+
+
+def _places(gml: Brackets, rows: list[np.ndarray], key: str, lists: np.ndarray) -> np.ndarray:
+    """The row of each list's last value for a key, or −1."""
+    places = np.full(len(gml.codes) + 1, -1, np.int32)
+    if key in gml.keys:
+        own = rows[gml.keys.index(key)]
+        own = own[~gml.is_list[own]]
+        places[gml.parents[own]] = own
+    return places[lists]
+
+
+def _items(
+    gml: Brackets, rows: list[np.ndarray], kind: str, graph: int, keys: tuple[str, ...]
+) -> Items:
+    lists = _lists(gml, rows, kind, graph)
+    places = [_places(gml, rows, key, lists) for key in keys]
+    for key, own in zip(keys, places, strict=True):
+        if (own < 0).any():
+            raise InputError(f"A GML {kind} has no {key!r}. Give one to every {kind}.")
+    is_item = np.zeros(len(gml.codes) + 1, bool)
+    is_item[lists] = True
+    is_value = is_item.take(gml.parents) & ~gml.is_list
+    for key in set(keys).intersection(gml.keys):
+        is_value[rows[gml.keys.index(key)]] = False
+    own = is_value.nonzero()[0]
+    return Items(lists, places, [Entries(gml.parents[own], own, gml.codes[own], gml.keys)])

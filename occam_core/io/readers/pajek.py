@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from string import digits
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +12,7 @@ from occam_core.errors import InputError
 from occam_core.io.files import File
 from occam_core.io.options import ReadOptions, count, pick, some
 from occam_core.io.records import attribute_column
-from occam_core.io.tables.arrow import take
+from occam_core.io.tables.arrow import has_character, take
 from occam_core.io.tables.cells import Cells, split_text
 from occam_core.io.tables.numbers import NUMBER, UNKNOWN, kinds_of, read_numbers
 from occam_core.io.ties import Ties, distinct, numbered
@@ -26,11 +27,11 @@ class _Section:
     rows: Cells
 
 
-def _blocks(text: str) -> Iterator[tuple[str, str, list[_Section]]]:
+def _blocks(text: bytes) -> Iterator[tuple[str, str, list[_Section]]]:
     """Each network, partition or vector of a file: its kind, its name and its sections."""
     cells = split_text(text, "space")
-    cells = cells[(cells.widths > 0) & ~cells.starting_with("[%#]")]
-    heads = np.flatnonzero(cells.starting_with(r"\*")).tolist()
+    cells = cells[(cells.widths > 0) & ~cells.starting_with("%#")]
+    heads = np.flatnonzero(cells.starting_with("*")).tolist()
     kind, name = "network", ""
     sections: list[_Section] = []
     for head, end in zip(heads, [*heads[1:], len(cells)], strict=False):
@@ -48,7 +49,7 @@ def _blocks(text: str) -> Iterator[tuple[str, str, list[_Section]]]:
 
 def read_pajek(file: File, options: ReadOptions) -> Ties:
     """Every section of arcs and edges, whether pairs, lists or a matrix; one-mode or two-mode."""
-    blocks = list(_blocks(file.text(options.encoding)))
+    blocks = list(_blocks(file.utf8(options.encoding)))
     networks = [block for block in blocks if block[0] == "network"]
     titles = distinct([name or "network" for _, name, _ in networks])
     vertices, *sections = networks[titles.index(pick(titles, options.sheet, "sheet", "network"))][2]
@@ -91,9 +92,10 @@ def _read_section(
     rows = section.rows
     if section.kind in ("arcs", "edges"):
         # "2: 1 5" is a tie from 1 to 5 in the second relation.
-        shift = rows.starting_with("[0-9]+:$")
-        rows = replace(rows, starts=rows.starts + shift, widths=rows.widths - shift)
-        ends = node_numbers(rows.columns(0, 1), np.repeat(rows.lines, 2), n_nodes).reshape(-1, 2)
+        if has_character(rows.span(), ":"):
+            shift = rows.starting_with(digits, "[0-9]+:$")
+            rows = replace(rows, starts=rows.starts + shift, widths=rows.widths - shift)
+        ends = node_numbers(rows.columns(0, 1), rows.lines, n_nodes).reshape(-1, 2)
         return ends, optional_weights(rows)
     if section.kind in ("arcslist", "edgeslist"):
         neighbours, places = rows.flat(skip=1)
@@ -111,13 +113,14 @@ def _read_section(
 
 
 def node_numbers(values: pa.Array, lines: np.ndarray, n_nodes: int) -> np.ndarray:
-    """Cells that number nodes from 1, as numbers from 0."""
+    """Cells that number nodes from 1, as numbers from 0. `lines` holds the line of each row."""
     numbers = read_numbers(values, lines)
     is_valid = (numbers >= 1) & (numbers <= n_nodes) & (numbers == np.floor(numbers))
     if not is_valid.all():
         first = int(is_valid.argmin())
+        line = lines[first * len(lines) // len(values)]
         raise InputError(
-            f"Line {lines[first]:,} has {some([values[first].as_py()])} where a node's number from "
+            f"Line {line:,} has {some([values[first].as_py()])} where a node's number from "
             f"1 to {n_nodes:,} belongs. Correct it, or the number of nodes."
         )
     return numbers.astype(np.int32) - 1
@@ -126,7 +129,8 @@ def node_numbers(values: pa.Array, lines: np.ndarray, n_nodes: int) -> np.ndarra
 def optional_weights(rows: Cells) -> np.ndarray:
     """Each row's third cell where that is a number; otherwise 1."""
     third = rows.columns(2)
-    is_given = np.isin(kinds_of(third), (NUMBER, UNKNOWN))
+    kinds = kinds_of(third)
+    is_given = (kinds == NUMBER) | (kinds == UNKNOWN)
     weights = np.ones(len(rows))
     weights[is_given] = read_numbers(take(third, is_given), rows.lines[is_given])
     return weights
@@ -150,7 +154,7 @@ def is_partition(text: str) -> bool:
 
 def read_partition(text: str, default_name: str) -> tuple[str, list[str]]:
     """The name of a partition or vector, and its value for each vertex in order."""
-    for _, name, sections in _blocks(text):
+    for _, name, sections in _blocks(text.encode()):
         if len(sections) == 1:
             return name or default_name or "partition", sections[0].rows.flat()[0].to_pylist()
     raise InputError("The node file is a Pajek network, not a partition. Give a .clu file.")

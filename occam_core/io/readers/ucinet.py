@@ -11,8 +11,9 @@ from occam_core.io.files import File
 from occam_core.io.limits import check_size
 from occam_core.io.options import ReadOptions, count, pick
 from occam_core.io.readers.pajek import node_numbers, numbers_in, optional_weights
-from occam_core.io.tables.arrow import as_arrow, encode, take
+from occam_core.io.tables.arrow import as_arrow, take
 from occam_core.io.tables.cells import Cells, split_text
+from occam_core.io.tables.digits import encode
 from occam_core.io.ties import Ties, distinct, matrix_ties, numbered, two_mode_ties
 
 _HEADING = re.compile(r"(?i)\b(?:(row|col(?:umn)?|matrix|level)[ \t]+)?labels[ \t]*:")
@@ -41,12 +42,16 @@ def read_ucinet(file: File, options: ReadOptions) -> Ties:
     if data is None:
         raise InputError("The DL file has no 'data:' line. Add one above its values.")
     header = _read_header(text[: data.start()])
-    body = re.sub(r'("[^"\n]*")|,', lambda match: match[1] or " ", text[data.end() :])
-    cells = split_text("\n" * text.count("\n", 0, data.end()) + body, "space")
+    body = text[data.end() :]
+    if '"' in body and "," in body:
+        body = re.sub(r'("[^"\n]*")|,', lambda match: match[1] or " ", body)
+    else:
+        body = body.replace(",", " ")
+    cells = split_text(b"\n" * text.count("\n", 0, data.end()) + body.encode(), "space")
     cells = cells[cells.widths > 0]
     which = header.matrices.index(pick(header.matrices, options.sheet, "sheet", "relation"))
     if "list" in header.format:
-        is_break = cells.starting_with("!$")
+        is_break = cells.starting_with("!", "!$")
         return _list_ties(cells[(np.cumsum(is_break) == which) & ~is_break], header)
     return _matrix_ties(cells, header, which, options)
 
@@ -125,8 +130,8 @@ def _matrix_ties(cells: Cells, header: _Header, which: int, options: ReadOptions
 
 def _list_ties(cells: Cells, header: _Header) -> Ties:
     if header.format.startswith("edgelist"):
-        places = np.flatnonzero(cells.widths > 1)
-        others, weights = cells[places].columns(1), optional_weights(cells[places])
+        places, pairs = np.flatnonzero(cells.widths > 1), cells[cells.widths > 1]
+        others, weights = pairs.columns(1), optional_weights(pairs)
     else:
         (others, places), weights = cells.flat(skip=1), None
     owners, lines = cells.columns(0), np.concatenate([cells.lines, cells.lines[places]])
@@ -138,7 +143,7 @@ def _list_ties(cells: Cells, header: _Header) -> Ties:
     ties = Ties(names, np.column_stack([nodes[places], nodes[len(cells) :]]), weights)
     if header.embedded[0]:
         return ties
-    return replace(ties, ids=numbered(len(names), 1), order="fixed")
+    return replace(ties, ids=numbered(len(names), 1) if header.labels[0] else None, order="fixed")
 
 
 def _nodes(

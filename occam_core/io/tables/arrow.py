@@ -4,6 +4,7 @@ Arrow's own conversions import pandas, which takes longer than reading a million
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
 import numpy as np
 import pyarrow as pa
@@ -12,16 +13,29 @@ import pyarrow.compute as pc
 from occam_core.io.limits import check_size
 
 
-def strings(data: bytes, offsets: np.ndarray) -> pa.Array:
-    """The pieces of UTF-8 `data` between successive offsets, without a copy."""
-    return pa.LargeStringArray.from_buffers(
-        len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(data)
-    )
+def strings(data: bytes | np.ndarray, offsets: np.ndarray) -> pa.Array:
+    """The pieces of UTF-8 `data` between successive offsets (int32), without a copy."""
+    return pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(data))
+
+
+def as_bytes(values: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+    """The values' bytes, and their offsets from 0: what `strings` takes. Both are read-only."""
+    _, offsets, data = values.buffers()
+    bounds = np.zeros(1, np.int32)
+    if len(values):
+        bounds = np.frombuffer(offsets, np.int32, len(values) + 1, 4 * values.offset)
+    characters = np.frombuffer(data or b"", np.uint8)[bounds[0] : bounds[-1]]
+    bounds = bounds - bounds[0] if bounds[0] else bounds
+    characters.setflags(write=False)
+    bounds.setflags(write=False)
+    return characters, bounds
 
 
 def as_arrow(texts: Iterable[str]) -> pa.Array:
     encoded = [text.encode() for text in texts]
-    return strings(b"".join(encoded), np.cumsum([0, *map(len, encoded)], dtype=np.int64))
+    data = b"".join(encoded)
+    check_size(len(data), "bytes")
+    return strings(data, np.array([0, *accumulate(map(len, encoded))], np.int32))
 
 
 def as_numpy(values: pa.Array) -> np.ndarray:
@@ -35,48 +49,37 @@ def as_numpy(values: pa.Array) -> np.ndarray:
 
 def take(values: pa.Array, which: np.ndarray) -> pa.Array:
     """The values at these places, or where this mask is true."""
+    if which.dtype == bool and which.all():
+        return values
     places = np.flatnonzero(which) if which.dtype == bool else np.ascontiguousarray(which)
     kind = pa.int32() if places.dtype == np.int32 else pa.int64()
     return values.take(pa.Array.from_buffers(kind, len(places), [None, pa.py_buffer(places)]))
 
 
+def replaced(values: pa.Array, places: np.ndarray, texts: Sequence[str]) -> pa.Array:
+    """The values, with these texts at these places."""
+    if not len(places):
+        return values
+    order = np.arange(len(values), dtype=np.int32)
+    order[places] = np.arange(len(values), len(values) + len(places))
+    return take(pa.concat_arrays([values, as_arrow(texts)]), order)
+
+
 def is_blank(values: pa.Array) -> np.ndarray:
-    return as_numpy(pc.binary_length(values)) == 0
+    _, offsets = as_bytes(values)
+    return offsets[1:] == offsets[:-1]
+
+
+def has_character(values: pa.Array, character: str) -> bool:
+    """Whether any value holds this ASCII character."""
+    return bool((as_bytes(values)[0] == ord(character)).any())
 
 
 def matches(values: pa.Array, pattern: str) -> np.ndarray:
-    return as_numpy(pc.match_substring_regex(values, pattern))
+    # Arrow compiles the pattern anew for each call.
+    return as_numpy(pc.match_substring_regex(values, pattern)) if len(values) else np.zeros(0, bool)
 
 
 def among(values: pa.Array, choices: Sequence[str] | pa.Array) -> np.ndarray:
     known = choices if isinstance(choices, pa.Array) else as_arrow(choices)
     return as_numpy(pc.is_in(values, known))
-
-
-def encode(values: pa.Array) -> tuple[np.ndarray, list[str]]:
-    """A number for each name, and the distinct names in order of first appearance."""
-    if (found := _encode_small_integers(values)) is not None:
-        return found
-    encoded = values.dictionary_encode()
-    check_size(len(encoded.dictionary), "nodes")
-    return as_numpy(encoded.indices), encoded.dictionary.to_pylist()
-
-
-def _encode_small_integers(values: pa.Array) -> tuple[np.ndarray, list[str]] | None:
-    """The same by a direct table, which stays in the cache long after a table of text does not."""
-    try:
-        values.slice(0, 100).cast(pa.uint32())
-        ids = as_numpy(values.cast(pa.uint32()))
-    except pa.ArrowInvalid:
-        return None
-    if not len(ids) or ids.max() > 4 * len(ids):
-        return None
-    n_digits = len(ids) + sum(np.count_nonzero(ids >= 10**k) for k in range(1, len(str(ids.max()))))
-    if n_digits != pc.sum(pc.binary_length(values)).as_py():  # 007 is not 7.
-        return None
-    table = np.full(int(ids.max()) + 1, len(ids), np.int32)
-    np.minimum.at(table, ids, np.arange(len(ids), dtype=np.int32))
-    found = ids[np.sort(table[table < len(ids)])]
-    check_size(len(found), "nodes")
-    table[found] = np.arange(len(found))
-    return table[ids], list(map(str, found.tolist()))

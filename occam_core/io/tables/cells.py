@@ -1,16 +1,13 @@
-"""Rows of text cells, of any widths, in one Arrow array.
-
-CSV libraries want rows of one width and single-character separators. Network files have titles,
-short headers, runs of spaces and lists of any length, so the text is cut here, in array operations.
-"""
+"""Rows of text cells, of any widths, in one Arrow array."""
 
 from __future__ import annotations
 
+import io
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -18,12 +15,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from occam_core.errors import InputError
-from occam_core.io.limits import LIMITS, check_size
+from occam_core.io.limits import check_size
 from occam_core.io.options import DELIMITERS
-from occam_core.io.records import plain_text
-from occam_core.io.tables.arrow import as_arrow, is_blank, matches, strings, take
+from occam_core.io.records import plain_text, plain_utf8
+from occam_core.io.tables.arrow import as_arrow, as_bytes, is_blank, matches, take
+from occam_core.io.tables.split import split
 
-_PADDING = " \t\r\n"
+PADDING = " \t\r\n"
 _SAMPLE_LINES = 60
 
 
@@ -45,31 +43,43 @@ class Cells:
         widths = np.array([len(row) for row in rows], np.int64)
         values = as_arrow([*map(plain_text, chain.from_iterable(rows)), ""])
         lines = np.arange(1, len(rows) + 1)
-        return cls(pc.ascii_trim(values, _PADDING), np.cumsum(widths) - widths, widths, lines)
+        return cls(pc.ascii_trim(values, PADDING), np.cumsum(widths) - widths, widths, lines)
 
     def __len__(self) -> int:
         return len(self.starts)
 
     def __getitem__(self, rows: Any) -> Cells:
-        return replace(
-            self, starts=self.starts[rows], widths=self.widths[rows], lines=self.lines[rows]
+        if isinstance(rows, np.ndarray) and rows.dtype == bool and rows.all():
+            return self
+        part = Cells(
+            self.values, self.starts[rows], self.widths[rows], self.lines[rows], self.delimiter
         )
+        vars(part)["blanks"] = self.blanks
+        return part
 
-    @property
+    @cached_property
     def width(self) -> int:
         return int(self.widths.max(initial=0))
 
     @cached_property
+    def blanks(self) -> np.ndarray:
+        """The places of the blank cells in `values`, found once for all parts of a table."""
+        return np.flatnonzero(is_blank(self.values)[:-1])
+
+    @cached_property
     def filled(self) -> np.ndarray:
         """How many cells of each row are not blank."""
-        blanks = np.flatnonzero(is_blank(self.values)[:-1])
-        if not len(blanks):
+        if not len(self.blanks):
             return self.widths
-        before, through = np.searchsorted(blanks, [self.starts, self.starts + self.widths])
+        before, through = self.blanks.searchsorted([self.starts, self.starts + self.widths])
         return self.widths - (through - before)
 
     def row(self, index: int) -> list[str]:
         return self.values.slice(self.starts[index], self.widths[index]).to_pylist()
+
+    def span(self) -> pa.Array:
+        """The cells from the first row to the last, with those of any rows left out between."""
+        return self.values[self.starts[0] : self.starts[-1] + self.widths[-1]]
 
     def columns(self, *indices: int) -> pa.Array:
         """The cells of these columns, row by row."""
@@ -77,15 +87,21 @@ class Cells:
         if self._is_exactly(indices):
             return self.values.slice(self.starts[0], len(self) * len(indices))
         wanted = np.array(indices, np.int32)
-        places = self.starts[:, None] + wanted
-        if len(self) and len(wanted) and self.widths.min() <= wanted.max():
+        # NumPy is slow along a short last axis.
+        if len(indices) < 4:
+            places = np.empty((len(self), len(indices)), self.starts.dtype)
+            for column, index in enumerate(indices):
+                np.add(self.starts, index, out=places[:, column])
+        else:
+            places = self.starts[:, None] + wanted
+        if len(self) and indices and self.widths.min() <= max(indices):
             places[wanted >= self.widths[:, None]] = len(self.values) - 1
         return take(self.values, places.ravel())
 
     def _is_exactly(self, indices: tuple[int, ...]) -> bool:
         """Whether these columns are all of an unbroken run of cells, which needs no copy."""
         width = len(indices)
-        if not len(self) or indices != tuple(range(width)):
+        if not len(self) or self.widths[0] != width or indices != tuple(range(width)):
             return False
         return bool((self.widths == width).all() and (np.diff(self.starts) == width).all())
 
@@ -96,86 +112,64 @@ class Cells:
         shifts = self.starts + skip - (np.cumsum(widths) - widths)
         return take(self.values, np.arange(len(rows)) + shifts[rows]), rows
 
-    def starting_with(self, pattern: str) -> np.ndarray:
-        """Which rows have a first cell that begins with the regular expression."""
-        return matches(self.columns(0), f"^(?:{pattern})")
+    def starting_with(self, characters: str, pattern: str = "") -> np.ndarray:
+        """Which rows have a first cell that begins with one of these ASCII characters.
+
+        The cell must also begin with the regular expression, if one is given.
+        """
+        data, offsets = as_bytes(self.values)
+        if not len(data) or data.min() > ord(max(characters)):
+            return np.zeros(len(self), bool)
+        initials = data.take(offsets[self.starts], mode="clip")
+        found = np.logical_or.reduce([initials == ord(character) for character in characters])
+        if found.any():
+            found[found] = matches(self[found].columns(0), f"^(?:{pattern or '.'})")
+        return found
 
 
-def split_text(text: str, delimiter: str | None = None) -> Cells:
-    """Cut text into cells, at the named delimiter or else the one that fits best."""
-    if "\0" in text:
+def split_text(data: bytes, delimiter: str | None = None) -> Cells:
+    """Cut UTF-8 text into cells, at the named delimiter or else the one that fits best."""
+    if b"\0" in data:
         raise InputError(
             "The file is not text, nor in a known binary format. Save it as UTF-8 CSV or GraphML."
         )
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    text = plain_text(text)
-    return _split(text, delimiter or _guess_delimiter(text))
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    data = plain_utf8(data)
+    return _split(data, delimiter or _guess_delimiter(data))
 
 
-def _split(text: str, delimiter: str) -> Cells:
+def _split(data: bytes, delimiter: str) -> Cells:
     marks = " \t" if delimiter == "space" else DELIMITERS[delimiter]
-    # Counting takes no memory, so text that could be past a limit is counted first.
-    if len(text) > LIMITS["lines"]:
-        n_lines = text.count("\n")
-        check_size(n_lines, "lines")
-        check_size(n_lines + sum(map(text.count, marks)), "cells")
-    data = text.encode() if text.endswith("\n") else text.encode() + b"\n"
-    characters = np.frombuffer(data, np.uint8)
-    is_cut = characters == ord("\n")
-    for mark in marks:
-        is_cut |= characters == ord(mark)
-    cuts = np.flatnonzero(is_cut)
-    del is_cut
-    has_quotes = '"' in text
-    if has_quotes:
-        cuts = cuts[np.searchsorted(_quoted_spans(data, marks), cuts, "right") % 2 == 0]
-    ends = np.flatnonzero(characters[cuts] == ord("\n")) + 1
-    # Each cell keeps the mark that ends it, so no text is copied until the trim removes both.
-    offsets = np.concatenate([[-1], cuts, [len(data) - 1]])
-    offsets += 1
-    del cuts
-    values = pc.ascii_trim(strings(data, offsets), marks + _PADDING)
-    if delimiter == "space" and len(gaps := np.flatnonzero(is_blank(values)[:-1])):
-        ends = ends - np.searchsorted(gaps, ends)
-        values = take(values, np.delete(np.arange(len(values)), gaps))
-    if has_quotes:
-        values = _unquoted(values)
-    widths = np.diff(ends, prepend=0).astype(np.int32)
-    lines = np.arange(1, len(ends) + 1, dtype=np.int32)
-    return Cells(values, (ends - widths).astype(np.int32), widths, lines, delimiter)
+    values, bounds = split(data, marks.encode())
+    lines = np.arange(1, len(bounds), dtype=np.int32)
+    return Cells(values, bounds[:-1], bounds[1:] - bounds[:-1], lines, delimiter)
 
 
-def _quoted_spans(data: bytes, marks: str) -> np.ndarray:
-    """Where quoted cells start and end, in turn. Any other quote is part of a name."""
-    pattern = rf'"(?<![^{marks}\n ]")[^"]*+(?:""[^"]*+)*+"(?= *[{marks}\n])'
-    spans: Iterable[tuple[int, int]] = map(re.Match.span, re.finditer(pattern.encode(), data))
-    return np.fromiter(chain.from_iterable(spans), np.int64)
+def _opening_lines(data: bytes, comments: tuple[str, ...]) -> list[str]:
+    top = (line.decode(errors="ignore") for line in islice(io.BytesIO(data[:1_000_000]), 2000))
+    lines = (line.rstrip("\n") for line in top if line.strip() and not line.startswith(comments))
+    return [*islice(lines, _SAMPLE_LINES)]
 
 
-def _unquoted(values: pa.Array) -> pa.Array:
-    is_quoted = pc.and_(pc.starts_with(values, '"'), pc.ends_with(values, '"'))
-    inner = pc.replace_substring(pc.utf8_slice_codeunits(values, 1, -1), '""', '"')
-    return pc.if_else(is_quoted, pc.ascii_trim(inner, _PADDING), values)
-
-
-def _guess_delimiter(text: str) -> str:
+def _guess_delimiter(data: bytes) -> str:
     """The first delimiter that cuts a good share of the opening lines."""
-    lines = text[:1_000_000].split("\n", 2000)[:2000]
-    lines = [line for line in lines if line.strip()]
-    lines = [line for line in lines if not line.startswith(("# ", "%", "// "))] or lines
-    sample = "\n".join(lines[:_SAMPLE_LINES])
+    sample = "\n".join(_opening_lines(data, ("# ", "%", "// ")) or _opening_lines(data, ()))
+    present = [delimiter for delimiter, mark in DELIMITERS.items() if mark in sample]
+    if present in ([], ["space"]):
+        return "space"
     # "a b 0,5" has a comma on every line, but as a decimal mark.
-    if len(re.findall(r"(?m)^[^\s,;]+ +[^\s,;]+ +-?\d+,\d+ *$", sample)) == sample.count(",") > 0:
+    if 0 < sample.count(",") <= _SAMPLE_LINES and sample.count(",") == len(
+        re.findall(r"(?m)^[^\s,;]+ +[^\s,;]+ +-?\d+,\d+ *$", sample)
+    ):
         return "space"
     # "1 2<tab>5" is columns lined up with both, not a name with a space in it.
-    if len(re.findall(r"(?m)^ *(\S+  +\S+|\d+ \d+) *\t", sample)) == sample.count("\n") + 1:
+    if (
+        "\t" in sample
+        and len(re.findall(r"(?m)^ *(\S+  +\S+|\d+ \d+) *\t", sample)) == sample.count("\n") + 1
+    ):
         return "space"
-    shares = {
-        delimiter: np.mean(_split(sample, delimiter).widths > 1)
-        for delimiter, mark in DELIMITERS.items()
-        if mark in sample
-    }
+    shares = {name: np.mean(_split(sample.encode(), name).widths > 1) for name in present}
     # Names hold spaces more often than commas, and commas more often than semicolons or tabs.
     best = max(shares.values(), default=0)
     return next((name for name, share in shares.items() if share >= 0.5 * best > 0), "space")

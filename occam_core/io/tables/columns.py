@@ -40,6 +40,7 @@ _NODE_WORDS = re.compile(
     r"s?(id|name|species)?[12ab]?"
 )
 _DATE = re.compile(r"(\d+[-/.]\d+[-/.]\d+[T ]?|(?=\d\d?:))(\d\d?:\d\d.*)?")
+_FRACTION = re.compile(r"[.,]\d*[1-9]\d*\0")
 _NOT_A_WEIGHT = re.compile(
     r".*(id|index|key|time(stamp)?|date|year|month|day|week|wave|start|end|type|layer|label|"
     r"class|group|code|directed|lat|lon)|t"
@@ -222,7 +223,7 @@ def _guess_ends(
             return False
         if all(map(_DATE.fullmatch, values[column])):
             return False
-        return is_text[column] or not any(re.search(r"[.,]\d*[1-9]\d*$", v) for v in values[column])
+        return is_text[column] or not _FRACTION.search("\0".join([*values[column], ""]))
 
     def overlap(pair: tuple[int, int]) -> float:
         first, second = values[pair[0]], values[pair[1]]
@@ -278,4 +279,5 @@ def _find_weight(
 
 
 def _holds_times(values: pa.Array) -> bool:
-    return bool(matches(values, r"^\d{9,13}(\.\d*)?$").all())
+    pattern = r"^\d{9,13}(\.\d*)?$"
+    return bool(re.match(pattern, values[0].as_py()) and matches(values, pattern).all())

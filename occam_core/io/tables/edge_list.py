@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
@@ -9,14 +10,17 @@ import pyarrow as pa
 from occam_core.errors import InputError
 from occam_core.io.options import Guess, ReadOptions, count, some, spell
 from occam_core.io.simplify import Remarks
-from occam_core.io.tables.arrow import among, as_arrow, encode, is_blank, matches, take
+from occam_core.io.tables.arrow import among, as_arrow, is_blank, matches, take
 from occam_core.io.tables.cells import Cells
 from occam_core.io.tables.columns import Columns, find_columns
+from occam_core.io.tables.digits import encode
 from occam_core.io.tables.headers import named_ends, plain_name, twin_columns, without_title
 from occam_core.io.tables.numbers import read_numbers
 from occam_core.io.ties import Ties, two_mode_ties
+from occam_core.pairs import merge_repeats, pack_unordered
 
 _LIKE_MISSING = {"NA", "NaN", "nan", "null", "None", "n/a", "N/A", "#N/A", "#REF!", "#DIV/0!"}
+_REAL_ID = re.compile(r"\d+\.0+|\d\.?\d*[eE]\+\d\d|", re.ASCII)
 _FOOTER = re.compile(
     r"(grand |sub)?totals?\b|sum\b|(notes?|sources?)\s*:|\(?\d+ (rows|records)", re.I
 )
@@ -65,10 +69,10 @@ def _number_ends(body: Cells, columns: Columns) -> tuple[np.ndarray, list[str]]:
     """Each row's two nodes, and the nodes' names."""
     codes, names = encode(body.columns(*columns.ends))
     # A program that holds one column of ids as real numbers writes 7 there as 7.0, or 7e+00.
-    is_real = [
-        matches(body[:200].columns(end), r"^(\d+\.0+|\d\.?\d*[eE]\+\d\d|)$") for end in columns.ends
-    ]
-    if any(map(np.all, is_real)) and all(map(_is_whole_number, filter(None, names))):
+    is_real = (
+        all(map(_REAL_ID.fullmatch, body[:200].columns(end).to_pylist())) for end in columns.ends
+    )
+    if any(is_real) and all(map(_is_whole_number, filter(None, names))):
         merged, names = encode(as_arrow(name and str(int(float(name))) for name in names))
         codes = merged[codes]
     return codes.reshape(-1, 2), names
@@ -101,6 +105,8 @@ def _without_footer(body: Cells, columns: Columns, remarks: Remarks) -> Cells:
 def _check_widths(body: Cells, columns: Columns) -> None:
     """Refuse rows with more cells than the table has columns: a name has been cut in two."""
     width = len(columns.names)
+    if body.width <= width:
+        return
     wide = body[body.widths > width]
     extra, rows = wide.flat(skip=width)
     is_remark = matches(wide.columns(width), "^[#%]")
@@ -118,6 +124,8 @@ def _check_names(names: list[str], remarks: Remarks) -> None:
     if "\n" in joined:
         broken = [name for name in names if "\n" in name]
         raise InputError(f"The name {some(broken, 1)} runs over several lines. Check its quotes.")
+    if joined == joined.lower() and "n" not in joined:  # Numbers, as a rule.
+        return
     if joined != joined.lower() and len(set(lowered := joined.lower().split("\0"))) < len(names):
         seen: dict[str, str] = {}
         twins = next(
@@ -135,22 +143,26 @@ def _is_two_mode(pairs: np.ndarray, n_names: int, columns: Columns, options: Rea
     if options.two_mode is not None:
         return options.two_mode
     ties = pairs if pairs.min(initial=0) >= 0 else pairs[pairs.min(axis=1) >= 0]
+    if not set(ties[:1000, 0].tolist()).isdisjoint(ties[:1000, 1].tolist()):
+        return False
     first, second = (np.bincount(ties[:, end], minlength=n_names) for end in (0, 1))
     if ((first > 0) & (second > 0)).any() or min((first > 1).sum(), (second > 1).sum()) < 2:
         return False
     heads = [columns.names[end] for end in columns.ends]
     names_two_kinds = columns.has_header and not named_ends(heads) and not twin_columns(heads)
-    n_ties = len(np.unique(ties @ np.array([n_names, 1])))
+    n_ties = len(merge_repeats(np.sort(pack_unordered(ties, n_names)))[0])
     return n_ties >= (6 if names_two_kinds else max(50, n_names))
 
 
 def _split_sides(
     pairs: np.ndarray, is_tie: np.ndarray, names: list[str], weights: np.ndarray | None
 ) -> Ties:
-    sides = [np.unique(pairs[pairs[:, end] >= 0, end]) for end in (0, 1)]
-    ends = np.column_stack([np.searchsorted(sides[end], pairs[is_tie, end]) for end in (0, 1)])
-    rows, columns = ([names[node] for node in side.tolist()] for side in sides)
-    return two_mode_ties(rows, columns, ends, weights)
+    ends, sides = [], []
+    for nodes in pairs.T:
+        is_on_side = np.bincount(nodes[nodes >= 0], minlength=len(names)) > 0
+        ends.append((is_on_side.cumsum() - 1)[nodes[is_tie]])
+        sides.append([*compress(names, is_on_side.tolist())])
+    return two_mode_ties(sides[0], sides[1], np.array(ends).T, weights)
 
 
 def _declared_direction(body: Cells, columns: Columns) -> bool | None:

@@ -15,9 +15,8 @@ from occam_core.io.tables.numbers import NUMBER, kinds_of
 TOP_ROWS = 30
 _MOST_ROWS_SEARCHED = 50_000
 _SUFFIX = r"(node|vertex|neuron|gene)?(id|name|label)?"
-_SOURCE = re.compile(
-    rf"(source|src|from|origin|sender|ego|pre(synaptic)?|start|tail|parent){_SUFFIX}"
-)
+_SOURCE_WORDS = re.compile("source|src|from|origin|sender|ego|pre(synaptic)?|start|tail|parent")
+_SOURCE = re.compile(rf"({_SOURCE_WORDS.pattern}){_SUFFIX}")
 _TARGET = re.compile(
     rf"(target|tgt|trg|dst|dest(ination)?|to|receiver|recipient|alter|post(synaptic)?|end|head|child){_SUFFIX}"
 )
@@ -32,6 +31,9 @@ def plain_name(name: str) -> str:
 
 def named_ends(header: Sequence[str]) -> tuple[int, int] | None:
     """The columns whose names say that they are a tie's two ends, such as source and target."""
+    joined = "".join(header)
+    if joined.lower() == joined.upper() or not _SOURCE_WORDS.search(plain_name(joined)):
+        return None
     names = [plain_name(name) for name in header]
     ends = [
         [
@@ -65,21 +67,16 @@ def row_naming_ends(cells: Cells) -> int | None:
 
 def without_comments(cells: Cells, remarks: Remarks) -> Cells:
     """Drop comment lines, but keep a header written as one, and names that begin with # or %."""
-    characters = np.frombuffer(cells.values.buffers()[2] or b"", np.uint8)
-    offsets = np.frombuffer(cells.values.buffers()[1], np.int64)[cells.starts]
-    if not len(characters):
-        return cells
-    firsts = characters[np.minimum(offsets, len(characters) - 1)]
-    marked = np.flatnonzero((firsts == ord("#")) | (firsts == ord("%")) | (firsts == ord("/")))
-    is_error = cells[marked].starting_with("#([A-Z/0]+[!?]|N/A)$")  # A spreadsheet's #DIV/0!
-    marked = marked[cells[marked].starting_with("#|%|//") & ~is_error]
+    marked = np.flatnonzero(cells.starting_with("#%/", "#|%|//"))
+    # A spreadsheet's #DIV/0! is no comment.
+    marked = marked[~cells[marked].starting_with("#", "#([A-Z/0]+[!?]|N/A)$")]
     if not len(marked):
         return cells
     is_data = np.ones(len(cells), bool)
     is_data[marked] = False
     others = cells[is_data & (cells.filled > 0)][:200]
     ending = "$" if cells.delimiter == "space" else r"\s"
-    is_plain = cells[marked].starting_with(f"(#|%|//){ending}|[#%]{{2}}")
+    is_plain = cells[marked].starting_with("#%/", f"(#|%|//){ending}|[#%]{{2}}")
     if len(others):
         is_numbered = np.mean(kinds_of(others.columns(0)) == NUMBER) > 0.9
         # A name such as #topic is told from a comment by the width of its row, or by recurring.
@@ -181,6 +178,8 @@ def _first_table_row(cells: Cells) -> int:
 
 def used_columns(cells: Cells) -> list[int]:
     """The columns that hold something in some row."""
+    if (cells.filled == cells.width).any():
+        return list(range(cells.width))
     values, rows = cells.flat()
     places = np.arange(len(rows)) - (np.cumsum(cells.widths) - cells.widths)[rows]
     return np.flatnonzero(np.bincount(places[~is_blank(values)], minlength=1)).tolist()

@@ -9,6 +9,7 @@ from occam_core.io.records import weight_name
 from occam_core.io.simplify import Remarks
 from occam_core.io.tables.arrow import is_blank
 from occam_core.io.tables.cells import Cells
+from occam_core.io.tables.counts import layout_of_long_table
 from occam_core.io.tables.edge_list import edge_list_ties, neighbour_ties
 from occam_core.io.tables.headers import (
     TOP_ROWS,
@@ -58,9 +59,9 @@ def _guess_layout(cells: Cells, options: ReadOptions) -> str:
     columns = used_columns(head)
     if len(columns) <= 2 or row_naming_ends(cells) is not None:
         return "edges"
-    grid, kinds = _grid(head, columns)
-    has_header = bool((kinds[0, 1:] == TEXT).mean() > 0.5)
-    if has_header and weight_name(grid[0].tolist()) and len(columns) <= 8:
+    [names], [kinds] = _grid(head[:1], columns)
+    has_header = bool((kinds[1:] == TEXT).mean() > 0.5)
+    if has_header and len(columns) <= 8 and weight_name(names.tolist()):
         return "edges"
     if _lists_neighbours(table):
         return "neighbours"
@@ -68,18 +69,20 @@ def _guess_layout(cells: Cells, options: ReadOptions) -> str:
         return "matrix"
     if options.weight and len(columns) <= _WIDEST_PLAIN_EDGE_LIST:
         return "edges"
-    return _layout_of_values(grid, kinds, has_header, len(table))
+    return _layout_of_values(table, columns, has_header)
 
 
-def _layout_of_values(grid: np.ndarray, kinds: np.ndarray, has_header: bool, n_rows: int) -> str:
+def _layout_of_values(table: Cells, columns: list[int], has_header: bool) -> str:
     """A matrix has one column of names at most, each name once, and as a rule many zeros."""
+    grid, kinds = _grid(table[:_SAMPLE_ROWS], columns)
     body = slice(min(5, len(grid) // 2), None)
     is_text = (kinds[body] == TEXT).mean(axis=0) >= 0.5
     is_zero = np.isin(grid[body], ["0", "0.0"])[:, ~is_text]
     if not is_text.any():
         if has_header and not grid[0, 0] and is_zero[:, 1:].mean() > 0.35:
             return "matrix"
-        return _layout_of_numbers(grid[has_header:], kinds[has_header:], n_rows - has_header)
+        top = int(has_header)
+        return _layout_of_numbers(grid[top:], kinds[top:], table[top:], columns)
     if is_text.sum() == 1 and is_zero.shape[1] > _WIDEST_PLAIN_EDGE_LIST and is_zero.mean() > 0.3:
         return "matrix"
     is_three_bare_columns = grid.shape[1] == 3 and not has_header
@@ -106,7 +109,10 @@ def _grid(head: Cells, columns: list[int]) -> tuple[np.ndarray, np.ndarray]:
 
 def _repeats_names_across_top(cells: Cells) -> bool:
     """Whether a column's names also head the columns, above cells that are not names."""
-    grid, kinds = _grid(cells[:_SAMPLE_ROWS], used_columns(cells[:_SAMPLE_ROWS]))
+    columns = used_columns(cells[:_SAMPLE_ROWS])
+    if len(columns) < 3 or (kinds_of(cells[:5].columns(*columns[:4])) == NUMBER).all():
+        return False
+    grid, kinds = _grid(cells[:_SAMPLE_ROWS], columns)
     for top in range(min(5, len(grid) - 2)):
         for left in range(min(4, grid.shape[1] - 2)):
             down, across = grid[top + 1 :, left].tolist(), set(grid[top, left + 1 :]) - {""}
@@ -127,15 +133,19 @@ def _lists_neighbours(table: Cells) -> bool:
     head = table[table.filled > 0][1:_SAMPLE_ROWS]
     if head.width < 3 or not len(head):
         return False
-    rows = [[cell for cell in head.row(i) if cell not in ("", "NA")] for i in range(len(head))]
-    if any(len(set(row[1:])) < len(row) - 1 for row in rows):
+    firsts = head.columns(0).to_pylist()
+    if len(set(firsts)) < len(firsts):
         return False
+    rows = []
+    for index in range(len(head)):
+        rows.append([cell for cell in head.row(index) if cell not in ("", "NA")])
+        if len(set(rows[-1][1:])) < len(rows[-1]) - 1:
+            return False
     later = [cell for row in rows if len(row) > 2 for cell in row[1:]]
     # A few long rows are more likely names that hold the delimiter.
     if (table.filled[:_SAMPLE_ROWS] > 2).sum() < max(2, 0.25 * len(rows)):
         return False
-    firsts = head.columns(0).to_pylist()
-    if not later or len(set(firsts)) < len(firsts):
+    if not later:
         return False
     is_numbered = (kinds_of(head.columns(2)) != TEXT).all()
     if is_numbered and len({len(row) for row in rows}) < 3:
@@ -149,11 +159,13 @@ def _is_binary(grid: np.ndarray, kinds: np.ndarray) -> bool:
     return not (kinds == TEXT).any() and numbers <= {"0", "1", "0.0", "1.0"}
 
 
-def _layout_of_numbers(grid: np.ndarray, kinds: np.ndarray, n_rows: int) -> str:
+def _layout_of_numbers(
+    grid: np.ndarray, kinds: np.ndarray, table: Cells, columns: list[int]
+) -> str:
     """Rows of numbers alone: ids and weights, or the cells of a matrix."""
     if not len(grid):
         return "edges"
-    width = grid.shape[1]
+    n_rows, width = len(table), grid.shape[1]
     if _is_binary(grid[:, 1:], kinds[:, 1:]) and (n_rows > 2 or width > 3):
         return "matrix"
     if (kinds[:, :2] == TEXT).any() and width <= _WIDEST_PLAIN_EDGE_LIST:
@@ -170,7 +182,10 @@ def _layout_of_numbers(grid: np.ndarray, kinds: np.ndarray, n_rows: int) -> str:
         has_no_loops = (is_zero | (kinds == UNKNOWN)).diagonal().all()
         if n_rows - top == width and (has_no_loops or (grid == grid.T).all()):
             return "matrix"
-        if n_rows > _SAMPLE_ROWS or not is_whole.all() or not _is_odd_as_ties(grid, is_zero):
+        if n_rows > _SAMPLE_ROWS:
+            if layout := layout_of_long_table(table, columns):
+                return layout
+        elif not is_whole.all() or not _is_odd_as_ties(grid, is_zero):
             return "edges"
     elif (
         abs(n_rows - width) <= 1

@@ -232,14 +232,13 @@ def _read_block(
     body: Cells, columns: list[int], options: ReadOptions, remarks: Remarks
 ) -> np.ndarray:
     values = body.columns(*columns)
-    lines = np.repeat(body.lines, len(columns))
     matrix = read_numbers(
-        values, lines, blank=0, decimal=options.decimal, delimiter=body.delimiter
+        values, body.lines, blank=0, decimal=options.decimal, delimiter=body.delimiter
     ).reshape(len(body), -1)
     blank = is_blank(values).reshape(matrix.shape)
-    in_row = blank.sum(axis=1)
-    if in_row.max() <= 1 and blank.sum() == blank.diagonal().sum():
+    if np.count_nonzero(blank) == np.count_nonzero(blank.diagonal()):
         return matrix
+    in_row = blank.sum(axis=1)
     # A sheet that writes its zeros out, and leaves whole rows empty, is not sparse.
     is_silent = in_row >= len(columns) - 1
     is_dense = (in_row[~is_silent] <= 1).all() and (matrix[~blank] == 0).sum() > len(body)

@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
 from occam_core.errors import InputError
 from occam_core.io.limits import check_size
@@ -68,6 +67,8 @@ def _aligned_ties(
         square = np.full(shape, np.nan)
         square[: len(rows), places] = matrix
     else:
+        from scipy import sparse
+
         i, j = np.nonzero(matrix)
         square = sparse.coo_array((matrix[i, j], (i, places[j])), shape)
     ties = matrix_ties(square, replace(options, two_mode=False), list(numbers))

@@ -1,5 +1,7 @@
 """Numbers as people and spreadsheets write them."""
 
+import re
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -7,6 +9,7 @@ import pyarrow.compute as pc
 from occam_core.io.options import ChoiceNeededError
 from occam_core.io.records import MISSING
 from occam_core.io.tables.arrow import among, as_numpy, matches, take
+from occam_core.io.tables.digits import as_floats, is_plain_number
 from occam_core.io.ties import not_numbers
 
 # What a cell holds. A MARK is a word for 0 or 1, and UNKNOWN a word for a missing value.
@@ -22,6 +25,8 @@ def _pattern(decimal: str, thousands: str) -> str:
 
 
 _STYLES = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
+_ANY_STYLE = re.compile("|".join(_STYLES.values()))
+_WORDS = {"": BLANK} | dict.fromkeys(_MARKS, MARK) | dict.fromkeys(MISSING, UNKNOWN)
 
 
 def _distinct_words(values: pa.Array) -> tuple[pa.Array, np.ndarray]:
@@ -31,13 +36,15 @@ def _distinct_words(values: pa.Array) -> tuple[pa.Array, np.ndarray]:
 
 def kinds_of(values: pa.Array) -> np.ndarray:
     """What each cell holds: BLANK, NUMBER, MARK, UNKNOWN or TEXT."""
-    words, places = _distinct_words(values)
-    kinds = np.full(len(words), TEXT, np.int8)
-    kinds[matches(words, "|".join(_STYLES.values()))] = NUMBER
-    kinds[among(words, list(_MARKS))] = MARK
-    kinds[among(words, sorted(MISSING))] = UNKNOWN
-    kinds[among(words, [""])] = BLANK
-    return kinds[places]
+    kinds = np.full(len(values), NUMBER, np.int8)
+    if (is_other := ~is_plain_number(values)).any():
+        words, places = _distinct_words(take(values, is_other))
+        found = [
+            _WORDS.get(word, NUMBER if _ANY_STYLE.fullmatch(word) else TEXT)
+            for word in words.to_pylist()
+        ]
+        kinds[is_other] = np.array(found, np.int8)[places]
+    return kinds
 
 
 def read_numbers(
@@ -48,12 +55,9 @@ def read_numbers(
     decimal: str | None = None,
     delimiter: str | None = None,
 ) -> np.ndarray:
-    """Cells as floats, with NaN for a missing value. `lines` holds the line of each, for errors."""
-    if decimal != "comma":
-        try:
-            return as_numpy(values.cast(pa.float64())).copy()
-        except pa.ArrowInvalid:
-            pass
+    """Cells as floats, with NaN for a missing value. `lines` holds the line of each row."""
+    if decimal != "comma" and (plain := as_floats(values)) is not None:
+        return plain
     words, places = _distinct_words(values)
     fits = {style: matches(words, pattern) for style, pattern in _STYLES.items()}
     decimal = decimal or _decimal_mark(words, fits, delimiter)
@@ -70,8 +74,24 @@ def read_numbers(
         understood |= found
     if not understood.all():
         first = int(np.argmin(understood[places]))
-        raise not_numbers([values[first].as_py()], f"Line {lines[first]:,}")
+        raise not_numbers(
+            [values[first].as_py()], f"Line {lines[first * len(lines) // len(values)]:,}"
+        )
     return numbers[places]
+
+
+def with_decimal_points(cells: list[str], decimal: str | None, delimiter: str | None) -> list[str]:
+    """A column of numbers with decimal commas, respelled with points. Others come back as given."""
+    if decimal == "point" or "," not in "".join(cells):
+        return cells
+    known = {cell for cell in cells if cell and cell.lower() not in MISSING}
+    fits = {style: all(re.match(rule, x, re.I) for x in known) for style, rule in _STYLES.items()}
+    # Between commas, a quoted "1,2" is more likely a list; and 1,234 may well be thousands.
+    is_plain = delimiter in ("tab", "bar", "space") and not fits["point"]
+    if not fits["comma"] or not (decimal or delimiter == "semicolon" or is_plain):
+        return cells
+    changes = str.maketrans(",−", ".-", "." + _SPACES)
+    return [cell.translate(changes) for cell in cells]
 
 
 def _decimal_mark(words: pa.Array, fits: dict[str, np.ndarray], delimiter: str | None) -> str:

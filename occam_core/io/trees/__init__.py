@@ -1,0 +1,1 @@
+"""Nested text formats as flat arrays, and the nodes and edges in them."""
