@@ -16,6 +16,13 @@ from platformdirs import user_cache_path
 F = TypeVar("F", bound=Callable[..., Any])
 
 CACHE = Path(getattr(numba.config, "CACHE_DIR", "") or user_cache_path("occam"))
+# No kernel is passed around as a C function, and the wrapper for that takes time to compile.
+_OPTIONS: dict[str, Any] = {
+    "cache": True,
+    "nogil": True,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+}
 _config_lock = threading.Lock()
 
 
@@ -63,8 +70,7 @@ def _compile(function: F, inline: Literal["never", "always"]) -> F:
         settings = vars(numba.config)
         previous, settings["CACHE_DIR"] = settings["CACHE_DIR"], str(CACHE / digest.hexdigest())
         try:
-            compile_ = numba.njit(cache=True, nogil=True, error_model="numpy", inline=inline)
-            return cast(F, compile_(function))
+            return cast(F, numba.njit(inline=inline, **_OPTIONS)(function))
         finally:
             settings["CACHE_DIR"] = previous
 
