@@ -5,6 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from occam_core.batch import Batch
+from occam_core.features.bit_rows import MOST_NODES, four_cliques_by_bits, four_cycles_by_bits
 from occam_core.features.lanes import load, store
 from occam_core.features.structure import all_nodes, by_degree, degree, entries, signed, unsigned
 from occam_core.features.triangles import RUN, edge_triangles, oriented_edges, triangles_by_lists
@@ -31,6 +32,15 @@ def _motifs(indptr: np.ndarray, indices: np.ndarray) -> np.ndarray:
         ptr = indptr[g]
         tails, heads = oriented_edges(ptr, indices)
         triangles = edge_triangles(n, tails, heads)
+        steps = 0
+        for tail in tails:
+            steps += degree(ptr, tail)
+        # Lists take about this many steps, and rows of bits one for every few pairs of nodes.
+        is_dense = n <= MOST_NODES and n * n * (0.4 + n / 800) < steps
+        if is_dense:
+            cycles = four_cycles_by_bits(n, tails, heads)
+        else:
+            cycles = _four_cycles(ptr, indices, by_degree(ptr, nodes))
         paths = paws = diamonds = kept = 0
         for edge in range(len(tails)):
             one, two = degree(ptr, tails[edge]), degree(ptr, heads[edge])
@@ -41,14 +51,17 @@ def _motifs(indptr: np.ndarray, indices: np.ndarray) -> np.ndarray:
             # Only an edge on two triangles or more can lie in a four-clique.
             tails[unsigned(kept)], heads[unsigned(kept)] = tails[edge], heads[edge]
             kept += shared > 1
-        cliques = triangles_by_lists(n, tails[:kept], heads[:kept], signed(1))[1]
+        if is_dense:
+            cliques = four_cliques_by_bits(n, tails[:kept], heads[:kept])
+        else:
+            cliques = triangles_by_lists(n, tails[:kept], heads[:kept], signed(1))[1]
         stars = 0.0
         for node in range(n):
             k = degree(ptr, node)
             stars += k * (k - 1) * (k - 2.0) / 6
         diamonds = diamonds // 2 - 6 * cliques
         paws = paws // 2 - 4 * diamonds - 12 * cliques
-        cycles = _four_cycles(ptr, indices, by_degree(ptr, nodes)) - diamonds - 3 * cliques
+        cycles -= diamonds + 3 * cliques
         values[0, g] = paths - 4 * cycles - 2 * paws - 6 * diamonds - 12 * cliques
         values[1, g] = stars - (paws + 2 * diamonds + 4 * cliques)
         values[2, g], values[3, g], values[4, g], values[5, g] = cycles, paws, diamonds, cliques

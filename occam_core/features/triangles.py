@@ -5,15 +5,12 @@ from collections.abc import Collection
 import numpy as np
 
 from occam_core.batch import Batch
-from occam_core.features.lanes import aligned_zeros, count_ones, load, padded, repeat, store, total
+from occam_core.features.bit_rows import MOST_NODES, n_vectors, triangles_by_bits
+from occam_core.features.lanes import count_ones, load, repeat, store
 from occam_core.features.structure import degree, signed, unsigned
 from occam_core.kernel import inline, kernel
 
 RUN = 16
-_WORDS = 8
-_BLOCK = 64 * _WORDS
-# The matrix of bits then takes 32 MB.
-_MOST_BLOCKS = 32
 _COUNTING = np.arange(RUN, dtype=np.uint32)
 
 
@@ -82,30 +79,10 @@ def oriented_edges(ptr: np.ndarray, indices: np.ndarray) -> tuple[np.ndarray, np
 def edge_triangles(n: int, tails: np.ndarray, heads: np.ndarray) -> np.ndarray:
     """The number of triangles on each oriented edge, by the cheaper of two methods."""
     # Rows of bits cost a step for each block of nodes; lists cost one for each neighbour.
-    blocks, m = padded(n, _BLOCK) // _BLOCK, len(tails)
-    if blocks <= _MOST_BLOCKS and (blocks - 1) * (n + 2 * m) <= m * (6 + 2 * m // n):
-        return _triangles_by_bits(n, tails, heads)
+    blocks, m = n_vectors(n), len(tails)
+    if n <= MOST_NODES and (blocks - 1) * (n + 2 * m) <= m * (6 + 2 * m // n):
+        return triangles_by_bits(n, tails, heads)
     return triangles_by_lists(n, tails, heads, signed(0))[0]
-
-
-@kernel
-def _triangles_by_bits(n: int, tails: np.ndarray, heads: np.ndarray) -> np.ndarray:
-    """The triangles on each edge, from the rows of the adjacency matrix. O(mn / 512)."""
-    stride = padded(n, _BLOCK) // 64
-    rows = aligned_zeros(n * stride).view(np.int64)
-    for edge in range(len(tails)):
-        tail, head = signed(tails[edge]), signed(heads[edge])
-        rows[np.uint64(tail * stride + (head >> 6))] |= 1 << (head & 63)
-        rows[np.uint64(head * stride + (tail >> 6))] |= 1 << (tail & 63)
-    counts = np.empty(len(tails), np.uint32)
-    for edge in range(len(tails)):
-        tail, head = tails[edge] * stride, heads[edge] * stride
-        common = count_ones(load(rows, tail, _WORDS) & load(rows, head, _WORDS))
-        for at in range(_WORDS, stride, _WORDS):
-            both = load(rows, tail + at, _WORDS) & load(rows, head + at, _WORDS)
-            common = common + count_ones(both)
-        counts[edge] = total(common)
-    return counts
 
 
 @inline

@@ -32,8 +32,10 @@ def test_every_graph_of_six_nodes_matches_enumeration(batch_of):
         assert {name: found[name][index] for name in MOTIFS} == enumerated(graph)
 
 
-def test_neighbourhoods_wider_than_one_word_match_enumeration(batch_of):
-    graph = nx.gnp_random_graph(80, 0.95, seed=1)
+@pytest.mark.parametrize("n_isolated", [0, 430, 2000])
+def test_neighbourhoods_wider_than_one_word_match_enumeration(n_isolated, batch_of):
+    # Rows of bits take one vector, then two; with the most nodes, lists are used instead.
+    graph = nx.disjoint_union(nx.empty_graph(n_isolated), nx.gnp_random_graph(90, 0.95, seed=1))
     found = measure(batch_of(graph), MOTIFS)
     assert {name: found[name][0] for name in MOTIFS} == enumerated(graph)
 
