@@ -20,6 +20,7 @@ from occam_core.features.structure import (
     degree,
     entries,
     subgraph,
+    two_core,
 )
 from occam_core.kernel import inline, kernel
 
@@ -50,7 +51,9 @@ def _n_blocks(indptr: np.ndarray, indices: np.ndarray, first_side: int) -> np.nd
             r_squared = math.sqrt(r_squared * _branching(ptr, 0, first_side))
         # Where walks die out, no block is detectable, and every tree would count as two.
         if r_squared > 1:
-            core = by_degree(ptr, _two_core(ptr, indices))
+            # Eliminating a leaf has the positive pivot r² and lowers its neighbour's diagonal by
+            # exactly 1, so the core's own Bethe Hessian has as many negative eigenvalues.
+            core = by_degree(ptr, two_core(ptr, indices)[0])
             core_ptr, core_indices = subgraph(ptr, indices, core, numbers)
             order, starts = components(core_ptr, core_indices, all_nodes(core_ptr))
             first = 0
@@ -72,31 +75,6 @@ def _branching(ptr: np.ndarray, start: int, stop: int) -> float:
         ends += degree(ptr, node)
         onward += degree(ptr, node) * (degree(ptr, node) - 1)
     return onward / max(ends, 1)
-
-
-@kernel
-def _two_core(ptr: np.ndarray, indices: np.ndarray) -> np.ndarray:
-    """The nodes left when leaves are removed over and over.
-
-    Eliminating a leaf has the positive pivot r² and lowers its neighbour's diagonal by exactly 1,
-    so the core's own Bethe Hessian has as many negative eigenvalues as the graph's.
-    """
-    n = len(ptr) - 1
-    left, nodes = np.empty(n, np.int64), np.empty(n + 1, np.uint32)
-    size = 0
-    for node in range(n):
-        left[node], nodes[size] = degree(ptr, node), node
-        size += left[node] == 1
-    while size:
-        size -= 1
-        for entry in entries(ptr, nodes[size]):
-            other = nodes[size] = indices[entry]
-            left[other] -= 1
-            size += left[other] == 1
-    for node in range(n):
-        nodes[size] = node
-        size += left[node] > 1
-    return nodes[:size]
 
 
 @kernel

@@ -1,17 +1,20 @@
 """Features of one network."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from typing import Any
+
+import numpy as np
 
 from occam_core.batch import Batch
 from occam_core.errors import InputError
 from occam_core.features.cost import estimate_seconds
 from occam_core.features.measure import check_size, measure
-from occam_core.features.table import FEATURES, Compute, check_features, features_for
+from occam_core.features.table import ALL_PAIRS, FEATURES, Compute, check_features, features_for
 from occam_core.io.convert import GraphLike, as_graph
 from occam_core.progress import OnProgress, Progress, ignore
 from occam_core.results import format_table
-from occam_core.workers import map_in_order
+from occam_core.workers import N_CORES, map_in_order
 
 # In seconds.
 _WORTH_THREADS = 0.005
@@ -81,7 +84,7 @@ def describe(
 
 
 def _measure_families(batch: Batch, names: list[str], progress: OnProgress) -> dict[str, float]:
-    """Each family of features is one piece of work for the threads."""
+    """Each family of features is one piece of work for the threads; an all-pairs one is many."""
     cost = partial(estimate_seconds, n_nodes=batch.n_nodes, n_edges=len(batch.indices) / 2)
     total = cost(names)
     if total < _WORTH_THREADS:
@@ -89,17 +92,34 @@ def _measure_families(batch: Batch, names: list[str], progress: OnProgress) -> d
     families: dict[Compute, list[str]] = {}
     for name in names:
         families.setdefault(FEATURES[name].compute, []).append(name)
-    values: dict[str, float] = {}
-    message = "Measuring the network"
+    values: dict[str, np.ndarray] = {}
+    message, done = "Measuring the network", 0.0
     if total > _WORTH_A_WARNING:
         costliest = max(names, key=cost)
-        message += f" (about {total:,.0f} s, mostly for {FEATURES[costliest].label.lower()})"
+        seconds = total / N_CORES
+        message += f" (about {seconds:,.0f} s, mostly for {FEATURES[costliest].label.lower()})"
 
-    def report() -> None:
-        progress(Progress(cost(values), total, message))
+    def report(more: float = 0) -> None:
+        nonlocal done
+        done += more
+        progress(Progress(min(done, total), total, message))
+
+    def deal(
+        seconds: float, search: Callable[[int, int], Any], fewest_sources: int
+    ) -> Iterator[Any]:
+        # The shares do not depend on the number of cores, so neither does the order of the sums.
+        largest = measure(batch, ["giant_fraction"])["giant_fraction"][0] * batch.n_nodes
+        count = max(1, int(largest / (2 * fewest_sources)) * 2)
+        for result in map_in_order(lambda k: search(k, count), range(count), waiting=report):
+            report(seconds / count)
+            yield result
 
     report()
+    dealt = {compute: families.pop(compute) for compute in ALL_PAIRS if compute in families}
     for family in map_in_order(partial(measure, batch), families.values(), waiting=report):
-        values |= {name: float(column[0]) for name, column in family.items()}
-        report()
-    return values
+        values |= family
+        report(cost(family))
+    for compute, own in dealt.items():
+        values |= compute(batch, own, partial(deal, cost(own)))
+    report(total)
+    return {name: float(values[name][0]) for name in names}

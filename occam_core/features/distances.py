@@ -1,11 +1,13 @@
 """Features of the shortest paths between all pairs."""
 
 from collections.abc import Collection
+from functools import partial
 
 import numpy as np
 
 from occam_core.batch import Batch
 from occam_core.features.lanes import aligned_empty, count_ones, load, repeat, store, total
+from occam_core.features.sources import Deal, in_one
 from occam_core.features.structure import (
     all_nodes,
     by_degree,
@@ -19,16 +21,23 @@ from occam_core.kernel import kernel
 
 _WORDS = 8
 _SOURCES = 64 * _WORDS
+_FEWEST_SOURCES = 8 * _SOURCES
 # Searching from many sources at once costs a pass over the edges for each step of distance. Past
 # this depth, as on a long ring, one source at a time is faster.
 _DEEP = 250
 
 
-def path_features(batch: Batch, names: Collection[str]) -> dict[str, np.ndarray]:
+def path_features(
+    batch: Batch, names: Collection[str], deal: Deal = in_one
+) -> dict[str, np.ndarray]:
     """The mean path length, the diameter and the closeness centralization."""
     n = batch.n_nodes
-    mean, diameter, harmonic = _distances(batch.indptr, batch.indices)
-    values = {"mean_path_length": mean, "diameter": diameter}
+    shares = iter(deal(partial(_distances, batch.indptr, batch.indices), _FEWEST_SOURCES))
+    pairs, length, diameter, harmonic = next(shares)
+    for share in shares:
+        pairs, length, harmonic = pairs + share[0], length + share[1], harmonic + share[3]
+        diameter = np.maximum(diameter, share[2])
+    values = {"mean_path_length": length / np.maximum(pairs, 1), "diameter": diameter}
     if "closeness_centralization" in names:
         values["closeness_centralization"] = centralization(harmonic, (n - 1) * (n - 2) / 2)
     return values
@@ -36,7 +45,7 @@ def path_features(batch: Batch, names: Collection[str]) -> dict[str, np.ndarray]
 
 def node_closeness(batch: Batch) -> np.ndarray:
     """Each node's mean of 1 / distance to the others, with 0 for those it cannot reach."""
-    return _distances(batch.indptr, batch.indices)[2] / (batch.n_nodes - 1)
+    return _distances(batch.indptr, batch.indices, 0, 1)[3] / (batch.n_nodes - 1)
 
 
 def centralization(centralities: np.ndarray, star: float) -> np.ndarray:
@@ -48,27 +57,28 @@ def centralization(centralities: np.ndarray, star: float) -> np.ndarray:
 
 @kernel
 def _distances(
-    indptr: np.ndarray, indices: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each graph's mean distance and diameter, and each node's sum of 1 / distance."""
+    indptr: np.ndarray, indices: np.ndarray, share: int, n_shares: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """From one share of the sources: each graph's number of connected pairs, their total distance
+    and the greatest; and each node's sum of 1 / distance.
+    """
     n = indptr.shape[1] - 1
-    mean, diameter = np.zeros(len(indptr)), np.zeros(len(indptr))
+    pairs, length, diameter = np.zeros(len(indptr)), np.zeros(len(indptr)), np.zeros(len(indptr))
     harmonic = np.zeros((len(indptr), n))
     reach = aligned_empty(2 * n * _WORDS).view(np.int64)
     nodes, numbers = all_nodes(indptr[0]), np.zeros(n, np.uint32)
     for g in range(len(indptr)):
         ptr = indptr[g]
-        if n <= _SOURCES:
+        if n <= _SOURCES and n_shares == 1:
             # A graph that fits in one search is not worth splitting or sorting.
             found = _search_from_many(ptr, indices, signed(0), n, reach, harmonic[g])
-            mean[g], diameter[g] = found[1] / max(found[0], 1), found[2]
+            pairs[g], length[g], diameter[g] = found
             continue
         order, starts = components(ptr, indices, nodes)
-        pairs = length = 0.0
         for part in range(len(starts) - 1):
             members = order[starts[part] : starts[part + 1]]
             size = len(members)
-            if size == 1:
+            if size <= max(share * _SOURCES, 1):
                 continue
             # In order of degree, the processor foresees where each node's neighbours end.
             members = by_degree(ptr, members)
@@ -78,19 +88,19 @@ def _distances(
                 size > _SOURCES
                 and _search_from_one(own_ptr, own_indices, signed(0), np.empty(1))[2] > _DEEP
             )
-            for first in range(0, size, 1 if deep else _SOURCES):
-                if deep:
-                    found = _search_from_one(own_ptr, own_indices, first, sums)
-                else:
-                    last = min(first + _SOURCES, size)
-                    found = _search_from_many(own_ptr, own_indices, first, last, reach, sums)
-                pairs += found[0]
-                length += found[1]
-                diameter[g] = max(diameter[g], found[2])
+            for block in range(share * _SOURCES, size, n_shares * _SOURCES):
+                last = min(block + _SOURCES, size)
+                for first in range(block, last, 1 if deep else _SOURCES):
+                    if deep:
+                        found = _search_from_one(own_ptr, own_indices, first, sums)
+                    else:
+                        found = _search_from_many(own_ptr, own_indices, first, last, reach, sums)
+                    pairs[g] += found[0]
+                    length[g] += found[1]
+                    diameter[g] = max(diameter[g], found[2])
             for member in range(size):
                 harmonic[g, members[member]] = sums[member]
-        mean[g] = length / max(pairs, 1.0)
-    return mean, diameter, harmonic
+    return pairs, length, diameter, harmonic
 
 
 @kernel

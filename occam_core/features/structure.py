@@ -69,6 +69,37 @@ def components(
 
 
 @kernel
+def two_core(ptr: np.ndarray, indices: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The nodes left when leaves are removed over and over. O(n + m).
+
+    Also each node's *load*, which is itself and all that were removed behind it; and the number of
+    pairs among those that lie in different branches.
+    """
+    n = len(ptr) - 1
+    left, nodes = np.empty(n, np.int64), np.empty(n + 1, np.uint32)
+    loads, pairs = np.empty(n, np.int64), np.empty(n, np.int64)
+    size = 0
+    for node in range(n):
+        left[node], loads[node], pairs[node], nodes[size] = degree(ptr, node), 1, 0, node
+        size += left[node] == 1
+    while size:
+        size -= 1
+        leaf = nodes[size]
+        left[leaf] = 0
+        for entry in entries(ptr, leaf):
+            other = nodes[size] = indices[entry]
+            behind = loads[leaf] * (left[other] > 0)
+            pairs[other] += behind * (loads[other] - 1)
+            loads[other] += behind
+            left[other] -= 1
+            size += left[other] == 1
+    for node in range(n):
+        nodes[size] = node
+        size += left[node] > 1
+    return nodes[:size], loads, pairs
+
+
+@kernel
 def by_degree(ptr: np.ndarray, nodes: np.ndarray) -> np.ndarray:
     """`nodes` from the lowest degree to the highest, by a stable counting sort."""
     top = 0

@@ -254,6 +254,8 @@ FEATURES = {
 }
 
 MOTIFS = motifs.MOTIFS
+# These search from every node, and take a third argument that deals the searches out.
+ALL_PAIRS = (distances.path_features, betweenness.betweenness_centralization)
 
 
 def features_for(two_mode: bool) -> list[str]:
