@@ -96,7 +96,8 @@ def _leading_eigenvector(
     scale = 1 / math.sqrt(squares)
     for node in range(stride):
         basis[node] = degree(ptr, node) * scale if node < n else 0.0
-    steps, check, coupling = 0, 10, 0.0
+    # On a small graph, a look at the residual costs as much as many steps.
+    steps, check, coupling = 0, 8 + min(10, 2000 // signed(ptr[n])), 0.0
     while True:
         diagonal[steps], coupling = _lanczos_step(ptr, indices, basis, steps, stored, coupling)
         beside[steps] = coupling

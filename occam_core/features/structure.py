@@ -15,6 +15,7 @@ from occam_core.kernel import inline, kernel
 # not. It makes a float of signed plus unsigned, and compiles a callee again for each bare constant.
 signed = cast(Callable[[Any], int], np.int64)
 unsigned = cast(Callable[[Any], int], np.uint32)
+_ONE, _TWO = np.uint64(1), np.uint64(2)
 
 
 @inline
@@ -157,23 +158,36 @@ def sum_neighbours(
         for entry in range(ptr[node], ptr[node + 1]):
             one = one + load(values, width * indices[entry], width)
         store(sums, width * node, one)
-    for node in range(n % 4, n, 4):
-        shared = np.uint64(ptr[node + 1] - ptr[node])
-        a, b, c, d = ptr[node], ptr[node + 1], ptr[node + 2], ptr[node + 3]
+    for node in range(unsigned(n % 4), unsigned(n), unsigned(4)):
+        a, b, c, d = ptr[node], ptr[node + _ONE], ptr[node + _TWO], ptr[node + _TWO + _ONE]
+        stop = ptr[node + _TWO + _TWO]
+        shared, step = np.uint64(b - a), np.uint64(0)
         one = two = three = four = repeat(0.0, width)
-        for step in range(shared):
+        while step + _ONE < shared:
+            one = one + _pair(values, indices, a + step, width)
+            two = two + _pair(values, indices, b + step, width)
+            three = three + _pair(values, indices, c + step, width)
+            four = four + _pair(values, indices, d + step, width)
+            step += _TWO
+        if step < shared:
             one = one + load(values, width * indices[a + step], width)
             two = two + load(values, width * indices[b + step], width)
             three = three + load(values, width * indices[c + step], width)
             four = four + load(values, width * indices[d + step], width)
-        if d + shared < ptr[node + 4]:
+        if d + shared < stop:
             for entry in range(b + shared, c):
                 two = two + load(values, width * indices[entry], width)
             for entry in range(c + shared, d):
                 three = three + load(values, width * indices[entry], width)
-            for entry in range(d + shared, ptr[node + 4]):
+            for entry in range(d + shared, stop):
                 four = four + load(values, width * indices[entry], width)
         store(sums, width * node, one)
         store(sums, width * (node + 1), two)
         store(sums, width * (node + 2), three)
         store(sums, width * (node + 3), four)
+
+
+@inline
+def _pair(values: np.ndarray, indices: np.ndarray, entry: np.uint64, width: int) -> Any:
+    first, second = indices[entry], indices[entry + _ONE]
+    return load(values, width * first, width) + load(values, width * second, width)
