@@ -19,7 +19,7 @@ from occam_core.io.read import read_network
 # A fresh process, so that the peak is this file's alone. VmHWM is Linux's peak resident memory, and
 # the first reading loads the libraries and kernels.
 _MEASURE = """
-import ctypes, re, sys, time
+import ctypes, re, sys, time, timeit
 from pathlib import Path
 import pyarrow
 from occam_core import read_network
@@ -32,9 +32,9 @@ for path in sys.argv[1:]:
     pyarrow.default_memory_pool().release_unused()
     ctypes.CDLL(None).malloc_trim(0)
     Path("/proc/self/clear_refs").write_text("5")
-    before, start = peak(), time.process_time()
-    read_network(path)
-    print(time.process_time() - start, peak() - before)
+    before = peak()
+    seconds = min(timeit.repeat(lambda: read_network(path), "gc.enable()", time.process_time, 2, 1))
+    print(seconds, peak() - before)
 """
 
 

@@ -23,8 +23,10 @@ def suggest_groups(graph: Graph) -> list[str]:
 
 def _is_group(graph: Graph, name: str) -> bool:
     values = graph.attributes[name].tolist()
-    levels = Counter({k: n for k, n in Counter(values).items() if k is not None and k == k})
-    n_known = levels.total()
+    levels = {
+        level: n for level, n in Counter(values).items() if level is not None and level == level
+    }
+    n_known = sum(levels.values())
     most_levels = max(n_known / 3, min(n_known / 2, 5))
     if not 2 <= len(levels) <= most_levels or n_known < graph.n_nodes / 2:
         return False

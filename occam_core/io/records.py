@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, compress, repeat
+from itertools import chain, compress, filterfalse, repeat
 from numbers import Real
 from operator import contains, itemgetter
 from typing import Any
@@ -22,6 +22,7 @@ MISSING = frozenset({"na", "nan", "n/a", "#n/a", "<na>", "null", "none", "missin
 _WEIGHT_WORDS = (
     "weights?|wt|w", "value|strength|count|freq(uency)?|n|visits", r".*weight.*|.*score|corr.*"
 )  # fmt: skip
+_CODE = re.compile("[A-Z]{2}")
 _WHOLE = re.compile(r"-?(0|[1-9]\d{0,17})(\.0+)?")
 _REAL = re.compile(r"[-+]?((0|[1-9]\d{0,17})(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
 
@@ -30,8 +31,8 @@ def plain_text(text: str) -> str:
     """Text with one spelling of each accent and space, so that names that look equal are equal."""
     if text.isascii():
         return text
-    text = re.sub("[\u200b\ufeff]", "", unicodedata.normalize("NFC", text))
-    return re.sub("[\u00a0\u202f]", " ", text)
+    text = unicodedata.normalize("NFC", text).replace("\u200b", "").replace("\ufeff", "")
+    return text.replace("\u00a0", " ").replace("\u202f", " ")
 
 
 def plain_utf8(data: bytes) -> bytes:
@@ -57,15 +58,18 @@ def attribute_column(values: Sequence[Any]) -> np.ndarray:
 
 
 def _typed(texts: list[str]) -> np.ndarray:
-    known = {text for text in texts if text and text.lower() not in MISSING}
-    if all(map(_WHOLE.fullmatch, known)):
-        whole = [int(text.partition(".")[0]) if text in known else None for text in texts]
+    def all_known_match(pattern: re.Pattern[str]) -> bool:
+        others = filterfalse(pattern.fullmatch, texts)
+        return all(not text or text.lower() in MISSING for text in others)
+
+    if all_known_match(_WHOLE):
+        whole = [int(text.partition(".")[0]) if text[-1:].isdigit() else None for text in texts]
         return np.array(whole, object if None in whole else np.int64)
-    if all(map(_REAL.fullmatch, known)):
-        return np.array([float(text) if text in known else np.nan for text in texts])
+    if all_known_match(_REAL):
+        return np.array([float(text) if _REAL.match(text) else np.nan for text in texts])
     # Among words, "none" is an answer; among codes such as EU and AS, so is NA.
     absent = {"", "nan", "NaN", "<NA>", "#N/A", "N/A", "n/a"}
-    if not all(re.fullmatch("[A-Z]{2}", level) for level in known):
+    if not all_known_match(_CODE):
         absent.add("NA")
     return np.array([None if text in absent else text for text in texts], object)
 

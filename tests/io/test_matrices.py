@@ -162,6 +162,13 @@ def test_a_long_matrix_of_small_counts_is_two_mode(load, n_rows, width):
     assert (graph.side_sizes, graph.n_edges) == ((n_rows, width), np.count_nonzero(counts))
 
 
+def test_a_spoiled_cell_does_not_turn_counts_into_ties(load):
+    rows = long_table(np.random.default_rng(0).poisson(1.5, (400, 3))).split("\n")
+    rows[20] = "#DIV/0!,1,2"
+    with pytest.raises(InputError, match="Line 21 holds '#DIV/0!'"):
+        load("\n".join(rows))
+
+
 LARGER_COUNTS = {
     "bell": lambda random: random.poisson(100, (400, 3)),
     "unlike columns": lambda random: random.poisson([3, 50, 200, 9], (400, 4)),

@@ -44,10 +44,10 @@ def test_cells_are_those_that_the_csv_module_wrote(either_way, rows, quoting):
     assert [*map(cells.row, range(len(cells)))] == [[x.strip() for x in row] for row in rows]
 
 
-@given(st.text("a1 \t\n", max_size=30))
+@given(st.text("a1 \t\n\r", max_size=30))
 def test_runs_of_spaces_cut_as_split_does(either_way, text):
     cells = split_text(text.encode() + b"\n", "space")
-    assert [*map(cells.row, range(len(cells)))] == [line.split() for line in text.split("\n")]
+    assert [*map(cells.row, range(len(cells)))] == [*map(str.split, (text + "\n").splitlines())]
 
 
 def as_float(text):

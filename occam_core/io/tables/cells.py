@@ -133,8 +133,6 @@ def split_text(data: bytes, delimiter: str | None = None) -> Cells:
         raise InputError(
             "The file is not text, nor in a known binary format. Save it as UTF-8 CSV or GraphML."
         )
-    if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     data = plain_utf8(data)
     return _split(data, delimiter or _guess_delimiter(data))
 
@@ -147,7 +145,7 @@ def _split(data: bytes, delimiter: str) -> Cells:
 
 
 def _opening_lines(data: bytes, comments: tuple[str, ...]) -> list[str]:
-    top = (line.decode(errors="ignore") for line in islice(io.BytesIO(data[:1_000_000]), 2000))
+    top = islice(io.TextIOWrapper(io.BytesIO(data[:1_000_000]), "utf-8", "ignore"), 2000)
     lines = (line.rstrip("\n") for line in top if line.strip() and not line.startswith(comments))
     return [*islice(lines, _SAMPLE_LINES)]
 

@@ -233,6 +233,8 @@ def _guess_ends(
     possible = [column for column in values if could_be_an_end(column)]
     if len(possible) < 2:
         return used[0], used[1]
+    if len(possible) == 2:
+        return possible[0], possible[1]
     if has_header and (twins := twin_columns([names[column] for column in possible])):
         return possible[twins[0]], possible[twins[1]]
     named = [column for column in possible if _NODE_WORDS.fullmatch(plain_name(names[column]))]

@@ -15,14 +15,16 @@ _EARLIEST_TIMESTAMP = 10**8
 def layout_of_long_table(table: Cells, columns: list[int]) -> str | None:
     """Returns "edges" or "matrix", or None where the rows could be either."""
     values = table[:: max(1, len(table) // _SAMPLE_ROWS)].columns(*columns)
-    is_complete = is_plain_number(values).reshape(-1, len(columns)).all(axis=1)
-    numbers = as_floats(take(values, is_complete.repeat(len(columns))))
-    if numbers is None or is_complete.sum() < _FEWEST_ROWS:
+    is_number = is_plain_number(values).reshape(-1, len(columns))
+    is_used = is_number.mean(axis=0) > 0.5
+    is_complete = is_number[:, is_used].all(axis=1)
+    numbers = as_floats(take(values, np.outer(is_complete, is_used).ravel()))
+    if numbers is None or is_complete.sum() < _FEWEST_ROWS or is_used.sum() < 2:
         return "edges"
     if not ((numbers >= 0) & (numbers < _EARLIEST_TIMESTAMP) & (numbers == numbers.round())).all():
         return "edges"
-    counts = numbers.astype(np.int64).reshape(-1, len(columns)).T
-    if (np.diff(counts[0]) > 0).all():
+    counts = numbers.astype(np.int64).reshape(-1, is_used.sum()).T
+    if len(counts) > 2 and (np.diff(counts[0]) > 0).all():
         # The first column numbers the rows, or names each node of a tree beside its parent.
         return (
             None

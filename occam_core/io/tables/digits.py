@@ -47,6 +47,9 @@ def _parse_decimals(
     """
     for index in range(len(numbers)):
         start, end = max(offsets[index], 0), offsets[index + 1]
+        if end - start == 1 and 0 <= data[start] - _ZERO <= 9:  # Most cells of a matrix.
+            numbers[index] = data[start] - _ZERO
+            continue
         is_negative = start < end and data[start] == _MINUS
         place = start = start + is_negative
         whole, point = 0.0, -1

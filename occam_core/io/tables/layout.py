@@ -168,6 +168,12 @@ def _layout_of_numbers(
     n_rows, width = len(table), grid.shape[1]
     if _is_binary(grid[:, 1:], kinds[:, 1:]) and (n_rows > 2 or width > 3):
         return "matrix"
+    if n_rows > _SAMPLE_ROWS and width <= _WIDEST_PLAIN_EDGE_LIST:
+        layout = layout_of_long_table(table, columns)
+        if layout is None:
+            raise _either(n_rows, width)
+        if layout == "matrix":
+            return layout
     if (kinds[:, :2] == TEXT).any() and width <= _WIDEST_PLAIN_EDGE_LIST:
         return "edges"
     is_zero = np.isin(grid, ["0", "0.0"]) | (kinds == BLANK)
@@ -182,10 +188,7 @@ def _layout_of_numbers(
         has_no_loops = (is_zero | (kinds == UNKNOWN)).diagonal().all()
         if n_rows - top == width and (has_no_loops or (grid == grid.T).all()):
             return "matrix"
-        if n_rows > _SAMPLE_ROWS:
-            if layout := layout_of_long_table(table, columns):
-                return layout
-        elif not is_whole.all() or not _is_odd_as_ties(grid, is_zero):
+        if n_rows > _SAMPLE_ROWS or not is_whole.all() or not _is_odd_as_ties(grid, is_zero):
             return "edges"
     elif (
         abs(n_rows - width) <= 1
@@ -194,7 +197,11 @@ def _layout_of_numbers(
         or not is_whole[:, :2].all()
     ):
         return "matrix"
-    raise ChoiceNeededError(
+    raise _either(n_rows, width)
+
+
+def _either(n_rows: int, width: int) -> ChoiceNeededError:
+    return ChoiceNeededError(
         f"The table has {n_rows:,} rows of {width:,} numbers, which could be a row for each tie "
         "or a matrix.",
         "layout",

@@ -1,6 +1,7 @@
 """Numbers as people and spreadsheets write them."""
 
 import re
+from itertools import filterfalse
 
 import numpy as np
 import pyarrow as pa
@@ -82,13 +83,18 @@ def read_numbers(
 
 def with_decimal_points(cells: list[str], decimal: str | None, delimiter: str | None) -> list[str]:
     """A column of numbers with decimal commas, respelled with points. Others come back as given."""
-    if decimal == "point" or "," not in "".join(cells):
+
+    def fits(style: str) -> bool:
+        others = filterfalse(re.compile(_STYLES[style], re.I).match, cells)
+        return all(not cell or cell.lower() in MISSING for cell in others)
+
+    if decimal == "point" or "," not in "".join(cells) or not fits("comma"):
         return cells
-    known = {cell for cell in cells if cell and cell.lower() not in MISSING}
-    fits = {style: all(re.match(rule, x, re.I) for x in known) for style, rule in _STYLES.items()}
     # Between commas, a quoted "1,2" is more likely a list; and 1,234 may well be thousands.
-    is_plain = delimiter in ("tab", "bar", "space") and not fits["point"]
-    if not fits["comma"] or not (decimal or delimiter == "semicolon" or is_plain):
+    is_sure = delimiter == "semicolon" or (
+        delimiter in ("tab", "bar", "space") and not fits("point")
+    )
+    if not decimal and not is_sure:
         return cells
     changes = str.maketrans(",−", ".-", "." + _SPACES)
     return [cell.translate(changes) for cell in cells]

@@ -11,7 +11,7 @@ from occam_core.io.limits import LIMITS, check_size
 from occam_core.io.tables.arrow import strings
 from occam_core.scanner import NATURAL, Scanner
 
-_TAB, _NEWLINE, _SPACE, _QUOTE = b'\t\n "'
+_TAB, _NEWLINE, _RETURN, _SPACE, _QUOTE = b'\t\n\r "'
 
 
 def split(data: bytes, marks: bytes) -> tuple[pa.Array, np.ndarray]:
@@ -24,10 +24,11 @@ def split(data: bytes, marks: bytes) -> tuple[pa.Array, np.ndarray]:
     most_rows = most_cells = len(characters)
     # Counting takes no memory, so text that could be past a limit is counted first.
     if len(data) > LIMITS["lines"]:
-        n_lines = _count(characters, _NEWLINE)
+        n_returns = _count(characters, _RETURN)
+        n_lines = _count(characters, _NEWLINE) + (n_returns and n_returns - data.count(b"\r\n"))
         check_size(n_lines, "lines")
-        most_rows, most_cells = n_lines, n_lines + sum(_count(characters, mark) for mark in marks)
-        check_size(most_cells, "cells")
+        most_rows, most_cells = n_lines + 1, n_lines + 1 + sum(_count(characters, x) for x in marks)
+        check_size(most_cells - 1, "cells")
     text = np.empty(len(characters), np.uint8)
     offsets, bounds = np.empty(most_cells + 2, np.int32), np.empty(most_rows + 1, np.int32)
     n_cells, n_rows = _cut(characters, marks[0], marks[-1], text, offsets, bounds)
@@ -58,6 +59,10 @@ def _cut(
             text[end & NATURAL] = byte
             end += 1
             continue
+        if byte == _RETURN:
+            if data[place + 1] == _NEWLINE:
+                continue
+            byte = _NEWLINE
         if place < shielded or (byte != mark and byte != other_mark and byte != _NEWLINE):
             text[end] = byte
             end += 1
@@ -66,14 +71,14 @@ def _cut(
                 continue
             # Quotes shield marks only if they open and close a cell. Others are part of a name.
             before = data[place - 1] if place else _NEWLINE
-            if before in (mark, other_mark, _NEWLINE, _SPACE):
+            if before in (mark, other_mark, _NEWLINE, _RETURN, _SPACE):
                 close = place + 1
                 while close < len(data) and (data[close] != _QUOTE or data[close + 1] == _QUOTE):
                     close += 2 if data[close] == _QUOTE else 1
                 after = close + 1
                 while after < len(data) and data[after] == _SPACE and mark != _SPACE:
                     after += 1
-                if after < len(data) and data[after] in (mark, other_mark, _NEWLINE):
+                if after < len(data) and data[after] in (mark, other_mark, _NEWLINE, _RETURN):
                     shielded = close + 1
             continue
         is_cell = end > start or mark == other_mark

@@ -49,38 +49,29 @@ class Workbook:
 
     def __init__(self, file: File) -> None:
         self._archive = open_zip(file)
-        links, book = self._xml("xl/_rels/workbook.xml.rels"), self._xml("xl/workbook.xml")
-        found = links.find("Relationship")
-        self._parts = {
-            key: (
-                str(kind).rpartition("/")[2],
-                posixpath.normpath(posixpath.join("/xl", str(path))),
-            )
-            for key, kind, path in zip(
-                *(links.each(found, name) for name in ("Id", "Type", "Target")), strict=True
-            )
-        }
+        self._members = set(self._archive.namelist())
+        self._parts = _linked_parts(self._xml("xl/_rels/workbook.xml.rels"))
+        book = self._xml("xl/workbook.xml")
         sheets = book.find("sheet")
         # The attribute is r:id, under whichever prefix the file chose.
-        prefixed = (name for shape in book.shapes for name in shape.slots if name.endswith(":id"))
-        keys = zip(*(book.each(sheets, name) for name in set(prefixed)), strict=True)
-        self.paths = {
-            str(name): self._parts[key][1]
-            for name, own in zip(book.each(sheets, "name"), keys, strict=True)
-            for key in own
-            if key in self._parts and self._parts[key][0] == "worksheet"
-        }
-        self._is_from_1904 = not {"1", "true"}.isdisjoint(
-            book.each(book.find("workbookPr"), "date1904")
-        )
+        links = {name for shape in book.shapes for name in shape.slots if name.endswith(":id")}
+        self.paths = {}
+        for title, *keys in zip(
+            *(book.each(sheets, name) for name in ("name", *links)), strict=True
+        ):
+            kind, path = self._parts.get(next(filter(None, keys), None), ("", ""))
+            if kind == "worksheet" and path in self._members:
+                self.paths[str(title)] = path
+        settings = book.each(book.find("workbookPr"), "date1904")
+        self._is_from_1904 = "1" in settings or "true" in settings
 
     def _xml(self, path: str) -> Elements:
-        return parse_xml(read_member(self._archive, path.lstrip("/")), strip=False)
+        return parse_xml(read_member(self._archive, path), strip=False)
 
     def _part(self, kind: str) -> Elements | None:
-        paths = [path for own, path in self._parts.values() if own == kind]
-        is_present = paths and paths[0].lstrip("/") in self._archive.namelist()
-        return self._xml(paths[0]) if is_present else None
+        linked = (path for own, path in self._parts.values() if own == kind)
+        path = next(linked, f"xl/{kind}.xml")
+        return self._xml(path) if path in self._members else None
 
     @cached_property
     def _shared_texts(self) -> list[str]:
@@ -123,7 +114,7 @@ class Workbook:
         keys, codes = np.unique(keys, return_inverse=True)
         parts = np.unravel_index(keys, (len(values), len(kinds), len(styles))) if len(keys) else ()
         texts = [
-            self._text(values[value], kinds[kind], styles[style])
+            self._text(values[value], kinds[kind], styles[style] or "0")
             for value, kind, style in zip(*(part.tolist() for part in parts), strict=True)
         ]
         inline = xml.find("is")
@@ -135,7 +126,7 @@ class Workbook:
         return Sheet(rows[is_filled], columns[is_filled], take(trimmed, codes[is_filled]))
 
     def _text(self, value: str, kind: str, style: str) -> str:
-        if not value or kind in ("str", "e"):
+        if not value or kind in ("str", "e", "inlineStr"):
             return value
         if kind == "s":
             return self._shared_texts[int(value)]
@@ -158,6 +149,19 @@ class Workbook:
         with suppress(OverflowError, ValueError):
             return str(from_excel(float(value), epoch, is_timedelta_format(self._formats[style])))
         return "#VALUE!"
+
+
+def _linked_parts(xml: Elements) -> dict[str | None, tuple[str, str]]:
+    """The kind and the path in the archive of each part that the workbook links to."""
+    links = xml.find("Relationship")
+    keys, kinds, paths = (xml.each(links, name) for name in ("Id", "Type", "Target"))
+    return {
+        key: (
+            str(kind).rpartition("/")[2],
+            posixpath.normpath(posixpath.join("/xl", str(path)))[1:],
+        )
+        for key, kind, path in zip(keys, kinds, paths, strict=True)
+    }
 
 
 def _encoded(xml: Elements, elements: np.ndarray, name: str) -> tuple[np.ndarray, list[str]]:
