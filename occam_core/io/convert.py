@@ -76,17 +76,15 @@ def _records(network: nx.Graph) -> Records:
     sources = np.fromiter(owners, np.int32, len(rows)).repeat(degrees)
     targets = np.fromiter(neighbours, np.int32, len(sources))
     pairs = np.array([sources, targets]).T
-    values = [*chain.from_iterable([row.values() for row in rows.values()])]
+    values = [*chain.from_iterable(row.values() for row in rows.values())]
     values = values if any(values) else []
     if not network.is_directed():
         is_first = sources <= targets
-        pairs, values = (
-            rows_where(pairs, is_first),
-            values and [*compress(values, is_first.tolist())],
-        )
+        pairs = rows_where(pairs, is_first)
+        values = [*compress(values, is_first.tolist())] if values else []
     if network.is_multigraph():
         pairs = pairs.repeat([*map(len, values)], axis=0)
-        values = [*chain.from_iterable([parallel.values() for parallel in values])]
+        values = [*chain.from_iterable(parallel.values() for parallel in values)]
     nodes = [*map(itemgetter(1), network.nodes(data=True))]
     return Records(
         [f"{node!s}" for node in network],

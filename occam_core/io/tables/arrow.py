@@ -56,13 +56,13 @@ def take(values: pa.Array, which: np.ndarray) -> pa.Array:
     return values.take(pa.Array.from_buffers(kind, len(places), [None, pa.py_buffer(places)]))
 
 
-def replaced(values: pa.Array, places: np.ndarray, texts: Sequence[str]) -> pa.Array:
+def replaced(values: pa.Array, places: np.ndarray, texts: pa.Array) -> pa.Array:
     """The values, with these texts at these places."""
     if not len(places):
         return values
     order = np.arange(len(values), dtype=np.int32)
     order[places] = np.arange(len(values), len(values) + len(places))
-    return take(pa.concat_arrays([values, as_arrow(texts)]), order)
+    return take(pa.concat_arrays([values, texts]), order)
 
 
 def is_blank(values: pa.Array) -> np.ndarray:

@@ -26,11 +26,8 @@ def layout_of_long_table(table: Cells, columns: list[int]) -> str | None:
     counts = numbers.astype(np.int64).reshape(-1, is_used.sum()).T
     if len(counts) > 2 and (np.diff(counts[0]) > 0).all():
         # The first column numbers the rows, or names each node of a tree beside its parent.
-        return (
-            None
-            if np.mean(counts[1] == counts[2]) >= 0.04 and _layout(counts[1:]) != "edges"
-            else "edges"
-        )
+        is_counts = np.mean(counts[1] == counts[2]) >= 0.04 and _layout(counts[1:]) != "edges"
+        return None if is_counts else "edges"
     return _layout(counts)
 
 
@@ -59,9 +56,8 @@ def _layout(columns: np.ndarray) -> str | None:
     is_alike = np.ptp(quartiles, axis=0).max() <= 0.25 * np.ptp(quartiles[0])
     *ends, third = quartiles[:, 1]
     has_gaps = len(values) < 0.8 * values[-1] and is_bunched and _is_bunched(others[0])
-    return (
-        None if is_alike or (has_gaps and min(ends) <= 10 * third <= 100 * max(ends)) else "edges"
-    )
+    is_same_order = min(ends) / 10 <= third <= 10 * max(ends)
+    return None if is_alike or (has_gaps and is_same_order) else "edges"
 
 
 def _is_bunched(column: np.ndarray) -> bool:

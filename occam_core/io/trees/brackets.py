@@ -10,7 +10,7 @@ import pyarrow as pa
 from occam_core.errors import InputError
 from occam_core.io.limits import LIMITS, check_size
 from occam_core.io.options import some
-from occam_core.io.tables.arrow import as_numpy, replaced, strings, take
+from occam_core.io.tables.arrow import as_arrow, as_numpy, replaced, strings, take
 from occam_core.scanner import NATURAL, Scanner
 
 TOP = -1
@@ -54,7 +54,9 @@ def parse_gml(data: bytes) -> Brackets:
         )
     values, forms = strings(text, ends[: n_rows + 1]), forms[:n_rows]
     escaped = np.flatnonzero(forms == _ESCAPED)
-    values = replaced(values, escaped, [*map(html.unescape, take(values, escaped).to_pylist())])
+    values = replaced(
+        values, escaped, as_arrow(map(html.unescape, take(values, escaped).to_pylist()))
+    )
     encoded = strings(keys, key_ends[: n_rows + 1]).dictionary_encode()
     codes = as_numpy(encoded.indices)
     return Brackets(encoded.dictionary.to_pylist(), codes, parents[:n_rows], forms == _LIST, values)

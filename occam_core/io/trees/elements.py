@@ -6,11 +6,11 @@ the epilog. So it decides what is well formed and what a value means, at a fract
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from sys import intern
-from typing import NoReturn
+from functools import partial
+from typing import Any, NoReturn
 from xml.parsers import expat
 
 import numpy as np
@@ -173,39 +173,72 @@ def _parse(data: bytes, strip: bool) -> Elements:
     table, doubts = table[:n_elements], doubts[:n_doubts]
     values = strings(text, ends[: n_values + 1])
     encoded = strings(shapes, shape_ends[: n_elements + 1]).dictionary_encode()
-    spellings = encoded.dictionary.to_pylist()
-    pieces = [shape if shape.endswith("/>") else shape[:-1] + "/>" for shape in spellings]
-    for doubt, value in zip(doubts.tolist(), take(values, np.abs(doubts)).to_pylist(), strict=True):
-        quote = "'" if '"' in value else '"'
-        pieces.append(f"<_>{value}</_>" if doubt < 0 else f"<_ _={quote}{value}{quote}/>")
-    found = _read_pieces(data[:start], pieces, data[start + end :])
-    meanings = [
-        attributes[1] if doubt > 0 else "".join(parts).strip() if strip else "".join(parts)
-        for doubt, (_, attributes, parts) in zip(
-            doubts.tolist(), found[len(spellings) :], strict=True
-        )
-    ]
-    values = replaced(values, np.abs(doubts), meanings)
-    kinds: list[_Shape] = []
+    read = partial(_read_pieces, data[:start], data[start + end :])
+    is_text = doubts < 0
+    values = _interpreted(values, doubts[~is_text], partial(_attribute_values, read))
+    values = _interpreted(values, -doubts[is_text], partial(_texts, read, strip))
+    kinds, defaults = _shapes(read, encoded.dictionary.to_pylist(), n_values)
+    values = pa.concat_arrays([values, as_arrow(defaults)]) if defaults else values
+    return Elements(data, start, values, table, as_numpy(encoded.indices), kinds)
+
+
+def _read_pieces(prolog: bytes, epilog: bytes, pieces: Iterable[str], **handlers: Any) -> None:
+    """Have expat read the pieces within one element, in the place of the document's root."""
+    parser = _parser()
+    parser.ordered_attributes = parser.buffer_text = True
+    for name, handler in handlers.items():
+        setattr(parser, name, handler)
+    parser.Parse(b"%b<_>%b</_>%b" % (prolog, "".join(pieces).encode(), epilog), True)
+
+
+def _interpreted(
+    values: pa.Array, places: np.ndarray, meanings: Callable[[list[str]], list[str]]
+) -> pa.Array:
+    """The values, with those at these places replaced by their meanings. Each is read once."""
+    if not len(places):
+        return values
+    encoded = take(values, places).dictionary_encode()
+    found = as_arrow(meanings(encoded.dictionary.to_pylist()))
+    return replaced(values, places, found.take(encoded.indices))
+
+
+def _attribute_values(read: Callable[..., None], raw: list[str]) -> list[str]:
+    found: list[str] = []
+    pieces = (f"<v v='{value}'/>" if '"' in value else f'<v v="{value}"/>' for value in raw)
+    read(pieces, StartElementHandler=lambda _, attributes: found.extend(attributes[1:2]))
+    return found[-len(raw) :]
+
+
+def _texts(read: Callable[..., None], strip: bool, raw: list[str]) -> list[str]:
+    parts: list[str] = []
+    # No text in XML can hold a NUL.
+    read(
+        (f"<t>{text}</t>" for text in raw),
+        CharacterDataHandler=parts.append,
+        EndElementHandler=lambda _: parts.append("\0"),
+    )
+    texts = "".join(parts).split("\0")[: len(raw)]
+    return [*map(str.strip, texts)] if strip else texts
+
+
+def _shapes(
+    read: Callable[..., None], spellings: list[str], n_values: int
+) -> tuple[list[_Shape], list[str]]:
+    """Each distinct tag; and the defaults from the DOCTYPE, whose places follow the values'."""
+    shapes: list[_Shape] = []
     added: dict[str, int] = {}
-    for spelling, (tag, attributes, _) in zip(spellings, found, strict=False):
+    remaining = iter(["<_>", *spellings])
+
+    def add(tag: str, attributes: list[str]) -> None:
+        spelling = next(remaining)
         n_given = (spelling.count('"') + spelling.count("'")) // 2
         pairs = [*zip(attributes[::2], attributes[1::2], strict=True)]
         slots = {name: slot for slot, (name, _) in enumerate(pairs[:n_given])}
         defaults = {k: added.setdefault(v, n_values + len(added)) for k, v in pairs[n_given:]}
-        kinds.append(_Shape(tag.rpartition(":")[2], slots, defaults))
-    values = pa.concat_arrays([values, as_arrow(added)]) if added else values
-    return Elements(data, start, values, table, as_numpy(encoded.indices), kinds)
+        shapes.append(_Shape(tag.rpartition(":")[2], slots, defaults))
 
-
-def _read_pieces(
-    prolog: bytes, pieces: list[str], epilog: bytes
-) -> list[tuple[str, list[str], list[str]]]:
-    """Each piece's tag, its attributes' names and values in turn, and the parts of its text."""
-    found: list[tuple[str, list[str], list[str]]] = []
-    # A long default from the DOCTYPE is kept once, however many tags take it.
-    parser = _parser(lambda tag, attributes: found.append((tag, [*map(intern, attributes)], [])))
-    parser.ordered_attributes = parser.buffer_text = True
-    parser.CharacterDataHandler = lambda text: found[-1][2].append(text)
-    parser.Parse(b"%b<_>%b</_>%b" % (prolog, "".join(pieces).encode(), epilog), True)
-    return found[1:]
+    read(
+        (tag if tag.endswith("/>") else tag[:-1] + "/>" for tag in spellings),
+        StartElementHandler=add,
+    )
+    return shapes[1:], list(added)
