@@ -4,16 +4,26 @@ import math
 
 import numpy as np
 
-from occam_core.evidence.blocks.borrowing import borrowing
 from occam_core.evidence.blocks.objective import (
     Cells,
     cell_evidence,
     cell_evidences,
     closing_gain,
+    fill_row,
     log_gamma,
     log_joint,
 )
 from occam_core.evidence.blocks.ties import Tally, Ties, blocks_by_side, compact, tally
+from occam_core.evidence.inner import borrowing, inner
+from occam_core.evidence.vectors import (
+    WIDTH,
+    floats,
+    lane_of,
+    largest,
+    read,
+    write,
+)
+from occam_core.features.lanes import select, total
 from occam_core.kernel import kernel
 
 _PARTNERS = 3
@@ -31,13 +41,15 @@ def merge_blocks(
     n_slots = n_blocks = compact(labels)
     counts = tally(ties, labels, n_slots)
     values = cell_evidences(cells, counts)
-    partner = _look_alikes(counts)
+    partner = _look_alikes(counts, n_slots)
     gains = np.zeros(len(partner))
     home = np.zeros(n_slots, np.uint32)
     for block in range(n_slots):
         home[block] = block
     for index in range(len(partner)):
-        gains[index] = _gain(cells, log_v, counts, values, index // _PARTNERS, int(partner[index]))
+        gains[index] = _gain(
+            cells, log_v, counts, values, index // _PARTNERS, np.int64(partner[index])
+        )
     checked = -1
     while n_blocks > fewest:
         best = 0
@@ -46,7 +58,7 @@ def merge_blocks(
                 best = index
         if gains[best] == -np.inf or (gains[best] <= 0.0 and n_blocks <= most):
             break
-        kept, closed = int(home[best // _PARTNERS]), int(home[partner[best]])
+        kept, closed = np.int64(home[best // _PARTNERS]), np.int64(home[partner[best]])
         if best != checked:
             gains[best], checked = _gain(cells, log_v, counts, values, kept, closed), best
             continue
@@ -60,27 +72,28 @@ def merge_blocks(
     return log_joint(values, counts, log_v), compact(labels)
 
 
-@kernel
-def _look_alikes(counts: Tally) -> np.ndarray:
+@inner
+def _look_alikes(counts: Tally, n_slots: int) -> np.ndarray:
     """Each block's nearest on its side (or itself), by Ward's cost on root densities."""
-    n_slots = len(counts.size)
-    root = np.zeros((n_slots, n_slots))
+    root, mass = np.zeros(counts.edges.shape), counts.mass
     for row in range(n_slots):
         for column in range(n_slots):
             root[row, column] = math.sqrt(
                 counts.edges[row, column] / max(counts.pairs[row, column], 1e-6)
             )
+    squares = np.zeros(root.shape)
+    for at in range(0, n_slots, WIDTH):
+        for block in range(at, n_slots):
+            lanes = floats(0.0)
+            for row in range(n_slots):
+                gap = read(root, row, at) - root[block, row]
+                lanes += mass[row] * gap * gap
+            write(squares, block, at, lanes)
     partner, cost = np.zeros(n_slots * _PARTNERS, np.uint32), np.zeros(n_slots)
-    mass = counts.mass
     for block in range(n_slots):
         for other in range(n_slots):
             is_open = other != block and counts.side[other] == counts.side[block]
-            cost[other] = 0.0 if is_open else np.inf
-        for row in range(n_slots):
-            own, weight = root[row, block], mass[row]
-            for other in range(n_slots):
-                cost[other] += weight * (root[row, other] - own) * (root[row, other] - own)
-        for other in range(n_slots):
+            cost[other] = squares[max(block, other), min(block, other)] if is_open else np.inf
             cost[other] *= mass[other] / (mass[other] + mass[block])
         for rank in range(_PARTNERS):
             nearest = block
@@ -91,7 +104,7 @@ def _look_alikes(counts: Tally) -> np.ndarray:
     return partner
 
 
-@borrowing
+@inner
 def _gain(
     cells: Cells, log_v: np.ndarray, counts: Tally, values: np.ndarray, kept: int, closed: int
 ) -> float:
@@ -102,31 +115,30 @@ def _gain(
     gain = closing_gain(log_v, first, second, counts.side[kept])
     gain += log_gamma(size[kept] + size[closed] + 1.0)
     gain -= log_gamma(size[kept] + 1.0) + log_gamma(size[closed] + 1.0)
-    for block in range(len(size)):
-        if block != kept and block != closed:
-            joined = edges[kept, block] + edges[closed, block]
-            gain += cell_evidence(cells, joined, pairs[kept, block] + pairs[closed, block])
-            gain -= values[kept, block] + values[closed, block]
+    gains, none = floats(0.0), floats(0.0)
+    for at in range(0, len(size), WIDTH):
+        joined = read(edges, kept, at) + read(edges, closed, at)
+        new = cell_evidence(cells, joined, read(pairs, kept, at) + read(pairs, closed, at))
+        new -= read(values, kept, at) + read(values, closed, at)
+        gains += select(lane_of(kept, at) | lane_of(closed, at), none, new)
     inside = edges[kept, kept] + edges[kept, closed] + edges[closed, closed]
     possible = pairs[kept, kept] + pairs[kept, closed] + pairs[closed, closed]
-    gain += cell_evidence(cells, inside, possible)
+    gain += total(gains) + largest(cell_evidence(cells, floats(inside), floats(possible)))
     return gain - values[kept, kept] - values[kept, closed] - values[closed, closed]
 
 
-@kernel
+@borrowing
 def _merge(cells: Cells, counts: Tally, values: np.ndarray, kept: int, closed: int) -> None:
     _add_row(counts.edges, kept, closed)
     _add_row(counts.pairs, kept, closed)
-    for block in range(len(counts.size)):
-        value = cell_evidence(cells, counts.edges[kept, block], counts.pairs[kept, block])
-        values[kept, block] = values[block, kept] = value
-        values[closed, block] = values[block, closed] = 0.0
+    for row in (kept, closed):
+        fill_row(cells, counts, values, row, len(values))
     counts.size[kept] += counts.size[closed]
     counts.mass[kept] += counts.mass[closed]
     counts.size[closed] = counts.mass[closed] = 0.0
 
 
-@kernel
+@inner
 def _add_row(matrix: np.ndarray, kept: int, closed: int) -> None:
     inside = matrix[kept, kept] + matrix[kept, closed] + matrix[closed, closed]
     for block in range(len(matrix)):

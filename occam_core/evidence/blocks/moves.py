@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from occam_core.evidence.blocks.borrowing import borrowing
 from occam_core.evidence.blocks.objective import (
     Cells,
     cell_evidence,
@@ -14,6 +13,16 @@ from occam_core.evidence.blocks.objective import (
     plug_in,
 )
 from occam_core.evidence.blocks.ties import Tally, Ties, blocks_by_side, can_tie, compact, tally
+from occam_core.evidence.inner import borrowing, inner
+from occam_core.evidence.vectors import (
+    WIDTH,
+    floats,
+    larger,
+    largest,
+    read,
+    write,
+)
+from occam_core.features.lanes import load, store, total
 from occam_core.kernel import kernel
 
 # A move is checked exactly when its plug-in gain is above minus this many nats.
@@ -39,7 +48,7 @@ def move_nodes(
     return log_joint(values, counts, log_v), compact(labels)
 
 
-@kernel
+@inner
 def _sweep(
     ties: Ties,
     cells: Cells,
@@ -62,9 +71,9 @@ def _sweep(
     score, links, absent = np.zeros(n_slots), np.zeros(n_slots), np.zeros(n_slots)
     met = np.zeros(n_slots + 1, np.uint32)
     proposal = np.zeros((6, n_slots))
-    total = 0.0
+    gained = 0.0
     for node in range(len(labels)):
-        own, own_weight, own_side = int(labels[node]), weight[node], int(ties.side[node])
+        own, own_weight, own_side = np.int64(labels[node]), weight[node], ties.side[node]
         n_met = 0
         for slot in range(indptr[node], indptr[node + 1]):
             block = labels[indices[slot]]
@@ -72,36 +81,35 @@ def _sweep(
             n_met += links[block] == 0.0
             links[block] += 1.0
         itself = 0.0 if ties.two_mode else own_weight * own_weight
-        for block in range(n_slots):
-            pairs = own_weight * all_pairs[block] - itself * per_pair[own, block]
-            score[block] = log_size[own_side, block] + pairs
+        for at in range(0, n_slots, WIDTH):
+            lanes = own_weight * load(all_pairs, at, WIDTH) - itself * read(per_pair, own, at)
+            lanes += read(log_size, own_side, at)
+            for index in range(n_met):
+                lanes += links[met[index]] * read(per_edge, met[index], at)
+            store(score, at, lanes)
         # The node's own edges flatter its present block, by about this much.
         flattery = 0.0
         for index in range(n_met):
-            other = met[index]
-            count = links[other]
-            flattery += count * count / (edges[own, other] + cells.a - 0.5 * count)
-            for block in range(n_slots):
-                score[block] += count * per_edge[other, block]
+            count = links[met[index]]
+            flattery += count * count / (edges[own, met[index]] + cells.a - 0.5 * count)
         has_hidden = ties.hidden_ptr[node + 1] > ties.hidden_ptr[node]
         if has_hidden:
             for slot in range(ties.hidden_ptr[node], ties.hidden_ptr[node + 1]):
                 absent[labels[ties.hidden[slot]]] += weight[ties.hidden[slot]]
-            for other in range(n_slots):
-                for block in range(n_slots):
-                    score[block] -= own_weight * absent[other] * per_pair[other, block]
+            for at in range(0, n_slots, WIDTH):
+                lanes = load(score, at, WIDTH)
+                for other in range(n_slots):
+                    lanes -= own_weight * absent[other] * read(per_pair, other, at)
+                store(score, at, lanes)
         if ties.own_pair:
             for block in range(n_slots):
                 score[block] += ties.loop[node] * per_edge[block, block]
                 score[block] += itself * per_pair[block, block]
 
-        best = -np.inf if size[own] == 1 else score[own] - flattery - _BENEFIT_OF_DOUBT
+        least = -np.inf if size[own] == 1 else score[own] - flattery - _BENEFIT_OF_DOUBT
         score[own] = -np.inf
-        chosen = own
-        for block in range(n_slots):
-            if score[block] > best:
-                best, chosen = score[block], block
-        if chosen != own:
+        chosen = _first_highest(score, least)
+        if chosen >= 0:
             absent[own] += own_weight
             gain = _propose(ties, cells, counts, values, node, own, chosen, links, absent, proposal)
             absent[own] = 0.0
@@ -109,7 +117,7 @@ def _sweep(
             if size[own] == 1:
                 gain += closing_gain(log_v, first, second, side[own])
             if gain > _LEAST_GAIN:
-                total += gain
+                gained += gain
                 labels[node] = chosen
                 _accept(counts, values, own, chosen, own_weight, proposal)
                 if size[own] == 0:
@@ -120,7 +128,21 @@ def _sweep(
         if has_hidden:
             for block in range(n_slots):
                 absent[block] = 0.0
-    return total
+    return gained
+
+
+@borrowing
+def _first_highest(score: np.ndarray, least: float) -> int:
+    """Where the highest score is, or −1 if it is not above `least`."""
+    lanes = floats(least)
+    for at in range(0, len(score), WIDTH):
+        lanes = larger(load(score, at, WIDTH), lanes)
+    highest, place = largest(lanes), 0
+    if not highest > least:
+        return -1
+    while score[place] != highest:
+        place += 1
+    return place
 
 
 @borrowing
@@ -139,14 +161,13 @@ def _propose(
     """Write both blocks' new edges, pairs and evidences into `proposal`; return the change."""
     weight, side = ties.weight[node], float(ties.side[node])
     edges, pairs, mass = counts.edges, counts.pairs, counts.mass
-    for block in range(len(mass)):
-        partners = 0.0
-        if can_tie(ties.two_mode, side, counts.side[block]):
-            partners = weight * (mass[block] - absent[block])
-        proposal[0, block] = edges[source, block] - links[block]
-        proposal[1, block] = pairs[source, block] - partners
-        proposal[3, block] = edges[target, block] + links[block]
-        proposal[4, block] = pairs[target, block] + partners
+    for at in range(0, len(mass), WIDTH):
+        partners = weight * (load(mass, at, WIDTH) - load(absent, at, WIDTH))
+        partners *= can_tie(ties.two_mode, side, load(counts.side, at, WIDTH))
+        write(proposal, 0, at, read(edges, source, at) - load(links, at, WIDTH))
+        write(proposal, 1, at, read(pairs, source, at) - partners)
+        write(proposal, 3, at, read(edges, target, at) + load(links, at, WIDTH))
+        write(proposal, 4, at, read(pairs, target, at) + partners)
     proposal[0, target] += links[source]
     proposal[1, target] += pairs[source, source] - proposal[1, source]
     proposal[3, source], proposal[4, source] = proposal[0, target], proposal[1, target]
@@ -154,14 +175,16 @@ def _propose(
     proposal[3, target] += ties.loop[node]
     proposal[1, source] -= ties.own_pair * weight * weight
     proposal[4, target] += ties.own_pair * weight * weight
-    gain = 0.0
-    for block in range(len(mass)):
-        proposal[2, block] = cell_evidence(cells, proposal[0, block], proposal[1, block])
-        proposal[5, block] = cell_evidence(cells, proposal[3, block], proposal[4, block])
-        gain += proposal[2, block] - values[source, block]
-        if block != source:
-            gain += proposal[5, block] - values[target, block]
-    return gain
+    gains = floats(0.0)
+    for step in range(2):
+        for at in range(0, len(mass), WIDTH):
+            new = cell_evidence(
+                cells, read(proposal, 3 * step, at), read(proposal, 3 * step + 1, at)
+            )
+            write(proposal, 3 * step + 2, at, new)
+            gains += new - read(values, target if step else source, at)
+    # The cell of the two blocks is in both rows.
+    return total(gains) - (proposal[5, source] - values[target, source])
 
 
 @borrowing

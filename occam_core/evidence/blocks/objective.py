@@ -5,7 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occam_core.evidence.blocks.ties import Tally, Ties, blocks_by_side, can_tie
+from occam_core.evidence.blocks.ties import Tally, Ties, blocks_by_side
+from occam_core.evidence.inner import borrowing, inner
+from occam_core.evidence.vectors import (
+    WIDTH,
+    Floats,
+    floats,
+    largest,
+    log,
+    read,
+    write,
+)
+from occam_core.features.lanes import less, select
 from occam_core.kernel import inline, kernel
 
 _HALF_LOG_TWO_PI = 0.5 * math.log(2 * math.pi)
@@ -37,44 +48,58 @@ def gamma_cells(shape: float, rate: float, boost: float) -> Cells:
     return Cells(float(shape), float(rate), True, constant, float(boost))
 
 
-@kernel
-def log_gamma(x: float) -> float:
-    """ln Γ(x) to 1e-9 by Stirling's series, at a third of the cost of `math.lgamma`."""
-    shift = 0.0
-    if x < 7.0:
-        shift = math.log(x * (x + 1) * (x + 2) * (x + 3) * (x + 4) * (x + 5) * (x + 6))
-        x += 7.0
+@inner
+def _log_gammas(x: Floats) -> Floats:
+    """ln Γ(x) to 1e-9, by Stirling's series."""
+    is_small, shift = less(x, floats(7.0)), floats(0.0)
+    if is_small:
+        rising = x * (x + 1.0) * ((x + 2.0) * (x + 3.0)) * ((x + 4.0) * (x + 5.0) * (x + 6.0))
+        x, shift = select(is_small, x + 7.0, x), select(is_small, log(rising), shift)
     inverse = 1.0 / x
     square = inverse * inverse
     series = inverse * (1 / 12 - square * (1 / 360 - square * (1 / 1260)))
-    return (x - 0.5) * math.log(x) - x + _HALF_LOG_TWO_PI + series - shift
+    return (x - 0.5) * log(x) - x + _HALF_LOG_TWO_PI + series - shift
 
 
 @kernel
-def cell_evidence(cells: Cells, edges: float, pairs: float) -> float:
-    """The log evidence of one pair of blocks."""
-    if pairs < 1e-6:
-        return 0.0
-    edges, pairs = cells.boost * edges, cells.boost * pairs
-    shared = cells.constant + log_gamma(cells.a + edges)
+def log_gamma(x: float) -> float:
+    """ln Γ(x), as the evidence of a cell has it."""
+    return largest(_log_gammas(floats(x)))
+
+
+@borrowing
+def cell_evidence(cells: Cells, edges: Floats, pairs: Floats) -> Floats:
+    """The log evidence of a pair of blocks in each lane; 0 where it has no pairs."""
+    hits, trials = cells.a + cells.boost * edges, cells.boost * pairs
+    value = cells.constant + _log_gammas(hits)
     if cells.poisson:
-        return shared - (cells.a + edges) * math.log(cells.b + pairs)
-    return shared + log_gamma(cells.b + pairs - edges) - log_gamma(cells.a + cells.b + pairs)
+        value -= hits * log(cells.b + trials)
+    else:
+        value += _log_gammas(cells.b + pairs - edges)
+        value -= _log_gammas(cells.a + cells.b + pairs)
+    return select(less(pairs, floats(1e-6)), floats(0.0), value)
 
 
-@kernel
+@borrowing
+def fill_row(cells: Cells, counts: Tally, values: np.ndarray, row: int, end: int) -> None:
+    """Put the evidence of one block with each block before `end` in the symmetric `values`."""
+    for at in range(0, end, WIDTH):
+        edges, pairs = read(counts.edges, row, at), read(counts.pairs, row, at)
+        write(values, row, at, cell_evidence(cells, edges, pairs))
+    for column in range(end):
+        values[column, row] = values[row, column]
+
+
+@inner
 def cell_evidences(cells: Cells, counts: Tally) -> np.ndarray:
     """`cell_evidence` for every pair of blocks, as a symmetric matrix."""
-    n_slots = len(counts.size)
-    values = np.zeros((n_slots, n_slots))
-    for row in range(n_slots):
-        for column in range(row + 1):
-            value = cell_evidence(cells, counts.edges[row, column], counts.pairs[row, column])
-            values[row, column] = values[column, row] = value
+    values = np.zeros(counts.edges.shape)
+    for row in range(len(values)):
+        fill_row(cells, counts, values, row, row + 1)
     return values
 
 
-@kernel
+@borrowing
 def log_joint(values: np.ndarray, counts: Tally, log_v: np.ndarray) -> float:
     """The objective, from `cell_evidences` and the prior on the number of blocks."""
     first, second = blocks_by_side(counts)
@@ -92,7 +117,7 @@ def closing_gain(log_v: np.ndarray, first: int, second: int, side: float) -> flo
     return log_v[first - 1 + int(side), second - int(side)] - log_v[first, second]
 
 
-@kernel
+@inner
 def plug_in(ties: Ties, cells: Cells, counts: Tally) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Log likelihoods at the posterior means, for judging a node's move in O(degree).
 
@@ -103,7 +128,7 @@ def plug_in(ties: Ties, cells: Cells, counts: Tally) -> tuple[np.ndarray, np.nda
     per_edge, per_pair = np.zeros((n_slots, n_slots)), np.zeros((n_slots, n_slots))
     for row in range(n_slots):
         for column in range(row + 1):
-            if not can_tie(ties.two_mode, counts.side[row], counts.side[column]):
+            if ties.two_mode and counts.side[row] == counts.side[column]:
                 continue
             hits, trials = cells.a + counts.edges[row, column], cells.b + counts.pairs[row, column]
             if cells.poisson:

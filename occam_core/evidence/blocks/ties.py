@@ -4,9 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from occam_core.evidence.inner import borrowing, inner
 from occam_core.evidence.problem import Problem
+from occam_core.evidence.vectors import (
+    WIDTH,
+    Floats,
+    floats,
+    read,
+    write,
+)
+from occam_core.features.lanes import load, padded
 from occam_core.graph import Graph
-from occam_core.kernel import inline, kernel
+from occam_core.kernel import kernel
 
 
 class Ties(NamedTuple):
@@ -84,7 +93,8 @@ def activity(ties: Ties) -> np.ndarray:
 
 @kernel
 def tally(ties: Ties, labels: np.ndarray, n_slots: int) -> Tally:
-    """Count between `n_slots` blocks, of which some may be empty, in O(edges + n_slots²)."""
+    """Count between `n_slots` blocks, and empty ones to fill the lanes. O(edges + n_slots²)."""
+    n_slots = padded(n_slots, WIDTH)
     edges, pairs = np.zeros((n_slots, n_slots)), np.zeros((n_slots, n_slots))
     size, mass, side = np.zeros(n_slots), np.zeros(n_slots), np.zeros(n_slots)
     indptr, indices, weight = ties.indptr, ties.indices, ties.weight
@@ -102,34 +112,35 @@ def tally(ties: Ties, labels: np.ndarray, n_slots: int) -> Tally:
             edges[own, own] += 2.0 * ties.loop[node]
             pairs[own, own] += (2.0 * ties.own_pair - 1.0) * weight[node] * weight[node]
     for row in range(n_slots):
-        for column in range(n_slots):
-            if can_tie(ties.two_mode, side[row], side[column]):
-                pairs[row, column] += mass[row] * mass[column]
+        for at in range(0, n_slots, WIDTH):
+            partners = can_tie(ties.two_mode, side[row], load(side, at, WIDTH))
+            partners *= load(mass, at, WIDTH)
+            write(pairs, row, at, read(pairs, row, at) + mass[row] * partners)
         edges[row, row] /= 2.0
         pairs[row, row] /= 2.0
     return Tally(edges, pairs, size, mass, side)
 
 
-@inline
-def can_tie(two_mode: bool, side: float, other_side: float) -> bool:
-    """Whether nodes of these two sides could have an edge."""
-    return not two_mode or side != other_side
+@inner
+def can_tie(two_mode: bool, side: float, other_sides: Floats) -> Floats:
+    """1 in each lane whose side's nodes could have an edge with this side's, and else 0."""
+    return (other_sides - side) * (other_sides - side) if two_mode else floats(1.0)
 
 
 @kernel
 def compact(labels: np.ndarray) -> int:
     """Renumber the blocks in place so that none is empty, and return their number."""
-    number = np.zeros(2 * len(labels) + 2)
+    number = np.zeros(2 * len(labels) + 2, np.uint32)
     n_blocks = 0
     for node in range(len(labels)):
         if number[labels[node]] == 0:
             n_blocks += 1
             number[labels[node]] = n_blocks
-        labels[node] = int(number[labels[node]]) - 1
+        labels[node] = number[labels[node]] - 1
     return n_blocks
 
 
-@kernel
+@borrowing
 def blocks_by_side(counts: Tally) -> tuple[int, int]:
     """The numbers of occupied blocks on each side."""
     first = second = 0

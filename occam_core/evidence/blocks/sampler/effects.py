@@ -8,17 +8,26 @@ import math
 
 import numpy as np
 
-from occam_core.evidence.blocks.borrowing import borrowing
 from occam_core.evidence.blocks.objective import Cells
 from occam_core.evidence.blocks.sampler.state import CORRECTED, Chain, set_log_odds
 from occam_core.evidence.blocks.sampler.variates import accepts, jitter, softplus
-from occam_core.evidence.blocks.ties import Ties, can_tie
-from occam_core.kernel import kernel
+from occam_core.evidence.blocks.sampler.visit import Visit
+from occam_core.evidence.blocks.ties import Ties
+from occam_core.evidence.inner import borrowing, inner
+from occam_core.evidence.vectors import (
+    WIDTH,
+    Floats,
+    floats,
+    keep,
+    log,
+    read,
+)
+from occam_core.features.lanes import less, select, total
 
 _LARGE = 1e80
 
 
-@kernel
+@inner
 def list_members(chain: Chain) -> None:
     """Fill in `members`, `factors` and `place`."""
     filled = np.zeros(len(chain.size), np.uint32)
@@ -32,64 +41,56 @@ def list_members(chain: Chain) -> None:
 
 @borrowing
 def leave(chain: Chain, node: int, block: int) -> None:
-    """Take a node off its block's list, once the block's size has been lowered."""
-    last, place = int(chain.size[block]), chain.place[node]
+    """Take a node off its block's list."""
+    last, place = int(chain.size[block]) - 1, chain.place[node]
     moved = chain.members[block, place] = chain.members[block, last]
     chain.factors[block, place] = chain.factors[block, last]
     chain.place[moved] = place
 
 
 @borrowing
-def join(chain: Chain, node: int, block: int) -> None:
-    """Put a node on a block's list, before the block's size is raised."""
-    place = chain.place[node] = int(chain.size[block])
+def join(chain: Chain, node: int, block: int, place: int) -> None:
+    """Put a node on a block's list, which has `place` others."""
+    chain.place[node] = place
     chain.members[block, place] = node
     chain.factors[block, place] = math.exp(chain.effect[node])
 
 
 @borrowing
 def _multiply(
-    factors: np.ndarray, block: int, count: int, scale: float, product: float
-) -> tuple[float, float]:
-    """`product` × Π (1 + scale · factor) over a block's first `count` factors, as (ln a, b)."""
-    total, row = 0.0, np.uint64(block)
-    for group in range(count // 4):
-        at = np.uint64(4 * group)
-        first = (1.0 + scale * factors[row, at]) * (1.0 + scale * factors[row, at + np.uint64(1)])
-        at += np.uint64(2)
-        second = (1.0 + scale * factors[row, at]) * (1.0 + scale * factors[row, at + np.uint64(1)])
-        product *= first * second
-        if product > _LARGE:
-            total, product = total + math.log(product), 1.0
-    for last in range(count - count % 4, count):
-        product *= 1.0 + scale * factors[row, last]
-    return (total + math.log(product), 1.0) if product > _LARGE else (total, product)
+    factors: np.ndarray, block: int, count: int, scale: float, logs: Floats, product: Floats
+) -> tuple[Floats, Floats]:
+    """Multiply exp(logs) × product by 1 + scale · factor, for a block's first `count` factors."""
+    for at in range(0, count, WIDTH):
+        product *= 1.0 + keep(scale * read(factors, block, at), count - at)
+        if less(floats(_LARGE), product):
+            logs, product = logs + log(product), floats(1.0)
+    return logs, product
 
 
 @borrowing
 def node_likelihood(
-    ties: Ties, chain: Chain, node: int, block: int, factor: float, links: np.ndarray
+    ties: Ties, chain: Chain, node: int, block: int, factor: float, visit: Visit
 ) -> float:
     """The log likelihood of the pairs of a node that is in no block, were it to join this one.
 
     `factor` is the exponential of its effect. The term degree × effect is left out.
     """
-    odds, side = chain.per_pair, float(ties.side[node])
-    total = ties.loop[node] * chain.per_edge[block, block]
-    product = 1.0 + ties.own_pair * odds[block, block] * factor * factor
+    odds, logs, product = chain.per_pair, floats(0.0), floats(1.0)
+    value = ties.loop[node] * chain.per_edge[block, block]
     for i in range(chain.n_blocks[0]):
-        other = int(chain.slots[i])
-        if can_tie(ties.two_mode, side, chain.side[other]):
-            count, scale = int(chain.size[other]), factor * odds[block, other]
-            logged, product = _multiply(chain.factors, other, count, scale, product)
-            total += links[other] * chain.per_edge[block, other] - logged
-    product = 1.0 / product
+        other = np.int64(chain.slots[i])
+        if not ties.two_mode or chain.side[other] != ties.side[node]:
+            count, scale = int(visit.others[other]), factor * odds[block, other]
+            logs, product = _multiply(chain.factors, other, count, scale, logs, product)
+            value += visit.links[other] * chain.per_edge[block, other]
+    spared = 1.0 / (1.0 + ties.own_pair * odds[block, block] * factor * factor)
     for slot in range(ties.hidden_ptr[node], ties.hidden_ptr[node + 1]):
         theirs, place = chain.labels[ties.hidden[slot]], chain.place[ties.hidden[slot]]
-        product *= 1.0 + factor * odds[block, theirs] * chain.factors[theirs, place]
-        if product > _LARGE:
-            total, product = total + math.log(product), 1.0
-    return total + math.log(product)
+        spared *= 1.0 + factor * odds[block, theirs] * chain.factors[theirs, place]
+        if spared > _LARGE:
+            value, spared = value + math.log(spared), 1.0
+    return value - total(logs + log(product / select(1, floats(spared), floats(1.0))))
 
 
 @borrowing
@@ -99,20 +100,20 @@ def draw_effect(
     node: int,
     block: int,
     likelihood: float,
-    links: np.ndarray,
+    visit: Visit,
     stream: np.ndarray,
 ) -> None:
     """A Metropolis step on the effect of a node that is about to join a block."""
     degree = ties.indptr[node + 1] - ties.indptr[node] + 2.0 * ties.loop[node]
     precision, effect = chain.spread[ties.side[node]] ** -2.0, chain.effect[node]
     trial = effect + 1.5 * jitter(stream) / math.sqrt(precision + 0.7 * degree)
-    change = node_likelihood(ties, chain, node, block, math.exp(trial), links) - likelihood
+    change = node_likelihood(ties, chain, node, block, math.exp(trial), visit) - likelihood
     change += (trial - effect) * (degree - 0.5 * precision * (trial + effect))
     if accepts(stream, change):
         chain.effect[node] = trial
 
 
-@kernel
+@inner
 def draw_corrected(ties: Ties, chain: Chain, cells: Cells, stream: np.ndarray) -> None:
     """Metropolis steps on B, along the ridges between B and the effects, and on the spreads."""
     _slide_ridges(chain, cells, stream)
@@ -123,78 +124,83 @@ def draw_corrected(ties: Ties, chain: Chain, cells: Cells, stream: np.ndarray) -
     _stretch(ties, chain, int(ties.two_mode and jitter(stream) > 0.0), misses, stream)
 
 
-@kernel
+@inner
 def log_odds_prior(cells: Cells, log_odds: float) -> float:
     """The density of a Beta variate's logit, up to `cells.constant`."""
     return cells.a * log_odds - (cells.a + cells.b) * softplus(log_odds)
 
 
-@kernel
+@borrowing
+def _cell(slots: np.ndarray, i: int, j: int) -> tuple[int, int]:
+    first, second = np.int64(slots[i]), np.int64(slots[j])
+    return max(first, second), min(first, second)
+
+
+@inner
 def _misses(ties: Ties, chain: Chain) -> np.ndarray:
     """Σ ln(1 + odds) over the pairs of each two blocks, indexed by slot, the larger first."""
-    odds, factors, slots = chain.per_pair, chain.factors, chain.slots
-    sums, products = np.zeros(odds.shape), np.ones(odds.shape)
-    for node in range(len(chain.labels)):
-        own, place = int(chain.labels[node]), int(chain.place[node])
-        factor = factors[own, place]
-        if ties.own_pair:
-            sums[own, own] += math.log(1.0 + odds[own, own] * factor * factor)
-        for i in range(chain.n_blocks[0]):
-            other = int(chain.slots[i])
-            if other <= own and can_tie(ties.two_mode, chain.side[own], chain.side[other]):
-                count = place if other == own else int(chain.size[other])
-                scale, product = factor * odds[own, other], products[own, other]
-                logged, products[own, other] = _multiply(factors, other, count, scale, product)
-                sums[own, other] += logged
-        for slot in range(ties.hidden_ptr[node], ties.hidden_ptr[node + 1]):
-            if ties.hidden[slot] < node:
-                other = int(chain.labels[ties.hidden[slot]])
-                pair = factor * odds[own, other] * factors[other, chain.place[ties.hidden[slot]]]
-                sums[max(own, other), min(own, other)] -= math.log(1.0 + pair)
+    odds, factors, sums = chain.per_pair, chain.factors, np.zeros(chain.per_pair.shape)
     for i in range(chain.n_blocks[0]):
         for j in range(i + 1):
-            own, other = int(max(slots[i], slots[j])), int(min(slots[i], slots[j]))
-            sums[own, other] += math.log(products[own, other])
+            own, other = _cell(chain.slots, i, j)
+            if not ties.two_mode or chain.side[own] != chain.side[other]:
+                few, many = (own, other) if chain.size[own] < chain.size[other] else (other, own)
+                logs, product = floats(0.0), floats(1.0)
+                for place in range(int(chain.size[few])):
+                    count = place if i == j else int(chain.size[many])
+                    scale = factors[few, place] * odds[own, other]
+                    logs, product = _multiply(factors, many, count, scale, logs, product)
+                sums[own, other] = total(logs + log(product))
+    for node in range(len(chain.labels)):
+        own = np.int64(chain.labels[node])
+        factor = factors[own, chain.place[node]]
+        if ties.own_pair:
+            sums[own, own] += math.log(1.0 + odds[own, own] * factor * factor)
+        for slot in range(ties.hidden_ptr[node], ties.hidden_ptr[node + 1]):
+            if ties.hidden[slot] < node:
+                other = np.int64(chain.labels[ties.hidden[slot]])
+                pair = factor * odds[own, other] * factors[other, chain.place[ties.hidden[slot]]]
+                sums[max(own, other), min(own, other)] -= math.log(1.0 + pair)
     return sums
 
 
-@kernel
+@inner
 def _draw_log_odds(ties: Ties, chain: Chain, cells: Cells, stream: np.ndarray) -> float:
     """All of B is proposed at once, since its entries are independent. Returns Σ ln(1 + odds)."""
     family, slots = np.int64(CORRECTED), chain.slots
     before, previous = _misses(ties, chain), np.zeros(chain.edges.shape)
     for i in range(chain.n_blocks[0]):
         for j in range(i + 1):
-            row, column = int(max(slots[i], slots[j])), int(min(slots[i], slots[j]))
+            row, column = _cell(slots, i, j)
             edges, pairs = chain.edges[row, column], chain.pairs[row, column]
             scale = 1.5 * math.sqrt(1.0 / (cells.a + edges) + 1.0 / (cells.b + pairs - edges))
             value = previous[row, column] = chain.log_odds[row, column]
             set_log_odds(chain, family, row, column, value + scale * jitter(stream))
             previous[column, row] = value
-    after, total = _misses(ties, chain), 0.0
+    after, misses = _misses(ties, chain), 0.0
     for i in range(chain.n_blocks[0]):
         for j in range(i + 1):
-            row, column = int(max(slots[i], slots[j])), int(min(slots[i], slots[j]))
+            row, column = _cell(slots, i, j)
             trial, seen = chain.log_odds[row, column], chain.per_edge[row, column]
             set_log_odds(chain, family, row, column, previous[row, column])
             change = chain.edges[row, column] * (seen - chain.per_edge[row, column])
             change += log_odds_prior(cells, trial) - log_odds_prior(cells, previous[row, column])
             if accepts(stream, change + before[row, column] - after[row, column]):
                 set_log_odds(chain, family, row, column, trial)
-                total += after[row, column]
+                misses += after[row, column]
             else:
-                total += before[row, column]
-    return total
+                misses += before[row, column]
+    return misses
 
 
-@kernel
+@inner
 def _slide_ridges(chain: Chain, cells: Cells, stream: np.ndarray) -> None:
     """Raise a block's effects and lower its row of B alike, which only the priors notice."""
     sums, shifts = np.zeros(len(chain.size)), np.zeros(len(chain.size))
     for node in range(len(chain.labels)):
         sums[chain.labels[node]] += chain.effect[node]
     for i in range(chain.n_blocks[0]):
-        block = int(chain.slots[i])
+        block = np.int64(chain.slots[i])
         size, precision = chain.size[block], chain.spread[int(chain.side[block])] ** -2.0
         shift = 1.5 * jitter(stream) / math.sqrt(size * precision + 1.0)
         change = -precision * shift * (sums[block] + 0.5 * size * shift)
@@ -204,14 +210,14 @@ def _slide_ridges(chain: Chain, cells: Cells, stream: np.ndarray) -> None:
             change -= log_odds_prior(cells, value)
         shifts[block] = shift if accepts(stream, change) else 0.0
         for j in range(chain.n_blocks[0]):
-            other = int(chain.slots[j])
+            other = np.int64(chain.slots[j])
             value = chain.log_odds[block, other] - shifts[block] * (1 + (i == j))
             set_log_odds(chain, np.int64(CORRECTED), block, other, value)
     for node in range(len(chain.labels)):
         chain.effect[node] += shifts[chain.labels[node]]
 
 
-@kernel
+@borrowing
 def _draw_spread(ties: Ties, chain: Chain, side: int, stream: np.ndarray) -> None:
     """A step on ln σ with the effects held, under σ ~ HalfNormal(1)."""
     count = squares = 0.0
@@ -225,7 +231,7 @@ def _draw_spread(ties: Ties, chain: Chain, side: int, stream: np.ndarray) -> Non
         chain.spread[side] = trial
 
 
-@kernel
+@inner
 def _stretch(ties: Ties, chain: Chain, side: int, misses: float, stream: np.ndarray) -> None:
     """Scale σ and its effects together, which mixes when σ is small and `_draw_spread` cannot."""
     spread = chain.spread[side]
@@ -244,7 +250,7 @@ def _stretch(ties: Ties, chain: Chain, side: int, misses: float, stream: np.ndar
         _scale(ties, chain, side, spread / trial)
 
 
-@kernel
+@inner
 def _scale(ties: Ties, chain: Chain, side: int, ratio: float) -> None:
     chain.spread[side] *= ratio
     for node in range(len(chain.labels)):

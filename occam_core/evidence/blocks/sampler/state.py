@@ -5,19 +5,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occam_core.evidence.blocks.borrowing import borrowing
 from occam_core.evidence.blocks.sampler.variates import softplus
 from occam_core.evidence.blocks.ties import Ties, degrees_and_chances, tally
 from occam_core.evidence.families.pooled import log_hyperprior, shapes
+from occam_core.evidence.inner import borrowing
 from occam_core.evidence.matching import position_prior
 from occam_core.evidence.problem import Problem
+from occam_core.evidence.vectors import (
+    WIDTH,
+)
 from occam_core.streams import Whole
 
 PLAIN, POOLED, RANK1, CORRECTED = range(4)
 CODES = {"sbm": PLAIN, "pooled_sbm": POOLED, "rank1_sbm": RANK1, "dc_sbm": CORRECTED}
 
 # The likelihood sees log odds only up to this size, so that products of odds stay finite.
-_MOST_LOG_ODDS = 40.0
+MOST_LOG_ODDS = 40.0
 
 
 class Target(NamedTuple):
@@ -34,7 +37,7 @@ class Chain(NamedTuple):
     Attributes
     ----------
     labels, edges, pairs, size, side
-        Each node's slot, and the counts for each slot.
+        Each node's slot, and the counts for each slot, padded with empty ones to fill the lanes.
     slots, n_blocks
         The occupied slots come first, `n_blocks[0]` of them, and the next is the one to open.
     point
@@ -109,13 +112,13 @@ def start_chain(ties: Ties, target: Target, labels: np.ndarray, n_slots: int) ->
         n_blocks=np.array([labels.max() + 1], np.int64),
         point=np.array(target.grid.shape[:2], np.int64) // 2,
         log_odds=np.log((counts.edges + 0.5) / (counts.pairs - counts.edges + 0.5)),
-        per_edge=np.zeros((n_slots, n_slots)),
-        per_pair=np.zeros((n_slots, n_slots)),
+        per_edge=np.zeros_like(counts.edges),
+        per_pair=np.zeros_like(counts.edges),
         position=np.log(x / (1 - x)),
         effect=np.zeros(width),
         spread=np.full(2, 0.5),
         members=np.zeros((n_slots, width), np.uint32),
-        factors=np.zeros((n_slots, width)),
+        factors=np.zeros((n_slots, -width % WIDTH + width)),
         place=np.zeros(width, np.uint32),
     )
 
@@ -123,8 +126,17 @@ def start_chain(ties: Ties, target: Target, labels: np.ndarray, n_slots: int) ->
 @borrowing
 def set_log_odds(chain: Chain, family: Whole, row: int, column: int, value: float) -> None:
     """Store one pair of blocks' parameter in the forms that the likelihood reads."""
-    seen = min(max(value, -_MOST_LOG_ODDS), _MOST_LOG_ODDS)
+    seen = min(max(value, -MOST_LOG_ODDS), MOST_LOG_ODDS)
     pair = math.exp(seen) if family == CORRECTED else -softplus(seen)
     chain.log_odds[row, column] = chain.log_odds[column, row] = value
     chain.per_edge[row, column] = chain.per_edge[column, row] = seen
     chain.per_pair[row, column] = chain.per_pair[column, row] = pair
+
+
+@borrowing
+def reach(chain: Chain) -> int:
+    """How many slots hold the occupied blocks and the next one to open."""
+    last = 0
+    for i in range(min(chain.n_blocks[0] + 1, len(chain.slots))):
+        last = max(last, np.int64(chain.slots[i]))
+    return last + 1

@@ -4,30 +4,31 @@ import math
 
 import numpy as np
 
+from occam_core.evidence.inner import inner
 from occam_core.kernel import kernel
 from occam_core.streams import uniform
 
 
-@kernel
+@inner
 def softplus(x: float) -> float:
     """ln(1 + eˣ), without overflow."""
     return max(x, 0.0) + math.log(1.0 + math.exp(-abs(x)))
 
 
-@kernel
+@inner
 def normal(stream: np.ndarray) -> float:
     """A standard normal variate (Box and Muller)."""
     return math.sqrt(-2.0 * math.log(uniform(stream))) * math.cos(2 * math.pi * uniform(stream))
 
 
-@kernel
+@inner
 def jitter(stream: np.ndarray) -> float:
     """A symmetric step for Metropolis proposals: mostly under 2, and now and then up to 12."""
     step = 2.0 * uniform(stream) - 1.0
     return 2.0 * step / (7 / 6 - step * step * step * step)
 
 
-@kernel
+@inner
 def accepts(stream: np.ndarray, log_ratio: float) -> bool:
     """Metropolis's rule."""
     return log_ratio >= 0.0 or uniform(stream) < math.exp(log_ratio)
@@ -39,7 +40,7 @@ def logit_beta(stream: np.ndarray, a: float, b: float) -> float:
     return _log_gamma_variate(stream, a) - _log_gamma_variate(stream, b)
 
 
-@kernel
+@inner
 def _log_gamma_variate(stream: np.ndarray, shape: float) -> float:
     """Marsaglia and Tsang (2000), "A simple method for generating gamma variables"."""
     boost = 0.0
