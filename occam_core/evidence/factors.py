@@ -11,13 +11,16 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from occam_core.evidence.inner import inner
 from occam_core.evidence.problem import Problem
+from occam_core.evidence.vectors import WIDTH, Floats, read, write
+from occam_core.features.lanes import load, total
 from occam_core.kernel import kernel
 
-_TAPS = 8
-_SCALES = np.array(
-    [1 / math.prod(tap - other for other in range(_TAPS) if other != tap) for tap in range(_TAPS)]
-)
+_TAPS = WIDTH
+# A tap's Lagrange weight is a product over the other taps, which are its column here.
+_OTHERS = (np.arange(_TAPS) + np.arange(1.0, _TAPS)[:, None]) % _TAPS
+_SCALES = 1 / (np.arange(_TAPS) - _OTHERS).prod(axis=0)
 # A factor is followed until its density has fallen by this many nats.
 _DEPTH = 17.0
 
@@ -98,71 +101,72 @@ def fit_factors(
 ) -> Factors:
     """Each class's posterior under a normal prior, on a grid moved to leave room around them."""
     spacing = grid[1] - grid[0]
-    log_densities = log_likelihoods - ((grid - centres[:, None]) / spreads[:, None]) ** 2 / 2
-    weights, moments = _integrate_factors(log_densities)
+    steps = (centres - grid[0]) / spacing + np.zeros_like(spreads), spreads / spacing
+    weights, moments, low, high = _integrate_factors(log_likelihoods, *steps)
     means, variances = grid[0] + spacing * moments[0], spacing**2 * moments[1]
     reach = np.minimum(6 * spreads, 13 * np.sqrt(variances)) + 0.5 + _TAPS / 2 * spacing
-    used = np.flatnonzero(weights.any(axis=0))
-    first = min(math.floor(((means - reach).min() - grid[0]) / spacing), used[0])
-    last = max(math.ceil(((means + reach).max() - grid[0]) / spacing), used[-1])
+    first = min(math.floor(((means - reach).min() - grid[0]) / spacing), low)
+    last = max(math.ceil(((means + reach).max() - grid[0]) / spacing), high)
     moved = np.zeros((len(means), last + 1 - first))
-    moved[:, used - first] = weights[:, used]
+    moved[:, low - first : high + 1 - first] = weights[:, low : high + 1]
     grid = grid[0] + spacing * np.arange(first, last + 1)
     return Factors(grid, moved, means, variances, moments[2] + math.log(spacing))
 
 
-@kernel
-def _interpolate(values: np.ndarray, x: float, taps: np.ndarray) -> float:
-    """The value at index x. `taps` gets the weights of the points from int(x) − 3 onwards."""
-    offset, product = x - int(x) + 3, 1.0
-    for tap in range(_TAPS):
-        taps[tap] = product * _SCALES[tap]
-        product *= offset - tap
-    product, value = 1.0, 0.0
-    for tap in range(_TAPS - 1, -1, -1):
-        taps[tap] *= product
-        product *= offset - tap
-        value += taps[tap] * values[int(x) - 3 + tap]
-    return value
+@inner
+def _interpolate(values: np.ndarray, x: float) -> tuple[float, Floats]:
+    """The value at index x, and the weights of the points from int(x) − 3 onwards."""
+    offset, taps = x - int(x) + 3, load(_SCALES, 0, WIDTH)
+    for other in range(_TAPS - 1):
+        taps *= offset - read(_OTHERS, other, 0)
+    return total(taps * load(values, int(x) - 3, WIDTH)), taps
 
 
 @kernel
-def _integrate_factors(log_densities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Weights, and (mean, variance, entropy) in grid steps, by trapezoids about each mode."""
-    n_classes, n_points = log_densities.shape
-    weights, moments = np.zeros((n_classes, n_points)), np.empty((3, n_classes))
-    taps, highest = np.empty(_TAPS), n_points - 5.0
+def _integrate_factors(
+    log_likelihoods: np.ndarray, centres: np.ndarray, spreads: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, int, int]:
+    """By trapezoids about each mode, with every length in steps of the grid.
+
+    Returns the weights, the (mean, variance, entropy), and the first and last points with weight.
+    """
+    n_classes, n_points = log_likelihoods.shape
+    weights, moments = np.zeros((n_classes, n_points)), np.zeros((3, n_classes))
+    row, highest, low, high = np.zeros(n_points), n_points - 5.0, n_points, 0
     for c in range(n_classes):
-        row, peak = log_densities[c], 4
+        for point in range(n_points):
+            distance = (point - centres[c]) / spreads[c]
+            row[point] = log_likelihoods[c, point] - distance * distance / 2
+        peak = 4
         for point in range(4, n_points - 5):
             if row[point] > row[peak]:
                 peak = point
         mode, step = float(peak), 1.0
         for _ in range(3):
-            left, right = _interpolate(row, mode - step, taps), _interpolate(row, mode + step, taps)
-            bend = max(2 * _interpolate(row, mode, taps) - left - right, 1e-9)
+            left, right = _interpolate(row, mode - step)[0], _interpolate(row, mode + step)[0]
+            bend = max(2 * _interpolate(row, mode)[0] - left - right, 1e-9)
             mode += min(max(step * (right - left) / (2 * bend), -1.0), 1.0)
             mode = min(max(mode, 4.0), highest - 1)
             step = min(0.9 * step / math.sqrt(bend), 1.0)
-        top = _interpolate(row, mode, taps)
-        total = first = second = depth = 0.0
+        top = _interpolate(row, mode)[0]
+        whole = first = second = depth = 0.0
         for direction in (-1, 1):
             x = mode + step * min(direction, 0)
             while 3 <= x <= highest:
-                drop = top - _interpolate(row, x, taps)
-                if not drop < _DEPTH:
+                value, taps = _interpolate(row, x)
+                if not top - value < _DEPTH:
                     break
-                mass = math.exp(-drop)
-                total += mass
+                mass, at = math.exp(value - top), int(x) - 3
+                whole += mass
                 first += mass * (x - mode)
-                second += mass * (x - mode) ** 2
-                depth += mass * drop
-                for tap in range(_TAPS):
-                    weights[c, int(x) - 3 + tap] += mass * taps[tap]
+                second += mass * (x - mode) * (x - mode)
+                depth += mass * (top - value)
+                write(weights, c, at, read(weights, c, at) + mass * taps)
+                low, high = min(low, at), max(high, at + _TAPS - 1)
                 x += direction * step
         for point in range(n_points):
-            weights[c, point] /= total
-        moments[0, c] = mode + first / total
-        moments[1, c] = second / total - (first / total) ** 2
-        moments[2, c] = math.log(total * step) + depth / total
-    return weights, moments
+            weights[c, point] /= whole
+        moments[0, c] = mode + first / whole
+        moments[1, c] = second / whole - (first / whole) * (first / whole)
+        moments[2, c] = math.log(whole * step) + depth / whole
+    return weights, moments, low, high

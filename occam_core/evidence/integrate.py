@@ -8,6 +8,8 @@ from itertools import product
 import numpy as np
 from scipy.special import gammaincinv, gammaln, ndtri
 
+from occam_core.kernel import kernel
+
 LogDensity = Callable[[np.ndarray], np.ndarray]
 
 N_KEPT = 1000
@@ -97,10 +99,24 @@ def _jitter(size: int) -> np.ndarray:
     return np.random.default_rng(0).uniform(-0.5, 0.5, (N_KEPT, size))
 
 
-def resample(log_weights: np.ndarray, count: int, offset: float = 0.5) -> np.ndarray:
+def resample(log_weights: np.ndarray, count: int) -> np.ndarray:
     """Indices in proportion to the weights, at evenly spaced quantiles."""
-    total = np.cumsum(np.exp(log_weights - log_weights.max()))
-    return np.searchsorted(total, (np.arange(count) + offset) * (total[-1] / count))
+    return pick_evenly(np.exp(log_weights - log_weights.max()), count, 0.5)
+
+
+@kernel
+def pick_evenly(weights: np.ndarray, count: int, offset: float) -> np.ndarray:
+    """Systematic resampling: indices at the quantiles (offset + 0, 1, …) / count of the weights."""
+    picks, whole = np.zeros(count, np.int64), 0.0
+    for weight in weights:
+        whole += weight
+    index, passed = 0, weights[0]
+    for pick in range(count):
+        while passed < (pick + offset) * (whole / count) and index < len(weights) - 1:
+            index += 1
+            passed += weights[index]
+        picks[pick] = index
+    return picks
 
 
 def student_points(

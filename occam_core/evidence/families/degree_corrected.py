@@ -6,6 +6,8 @@ along which a block's effects rise as its B fall, and linear response adds that 
 """
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,9 +24,10 @@ from occam_core.evidence.factors import (
     node_classes,
     normal_factors,
 )
+from occam_core.evidence.families import pair_sums
 from occam_core.evidence.problem import Fit, Problem
 from occam_core.evidence.spreads import MEAN_FIELD_ERROR, State, sum_over_spreads
-from occam_core.kernel import kernel
+from occam_core.evidence.vectors import WIDTH
 
 # Measured against annealed sampling. Blocks of a few nodes are the worst.
 _ERROR_PER_BLOCK = 0.04
@@ -69,8 +72,10 @@ class _Model:
         self.ends = np.nonzero(counts.cells)
         members = classes.blocks, np.arange(len(classes.sizes))
         self.by_block = sparse.csr_array((classes.sizes, members))
-        self.terms, left_out = _terms(classes, counts)
-        self.partners = sparse.vstack([self.by_block, -left_out], format="csr")
+        self.terms, left_out, partner_blocks = _terms(classes, counts)
+        each = sparse.eye_array(len(classes.sizes))
+        self.to_rows = sparse.vstack([self.by_block, each, -left_out], format="csr")
+        self.row_blocks = np.concatenate([classes.blocks, partner_blocks])
         # Laplace's method for each level is corrected by its own error at σ = 0.
         present, absent = problem.prior[0] + self.edges, problem.prior[1] + self.pairs - self.edges
         self.first_levels = np.log(present / absent)
@@ -80,7 +85,7 @@ class _Model:
         self.constant = (betaln(present, absent) - laplace - betaln(*problem.prior)).sum()
 
     def start(self, spreads: np.ndarray) -> State:
-        classes, sizes = self.classes, self.by_block.sum(axis=1)
+        classes, sizes = self.classes, self._over_nodes(1.0)
         mean = (self._by_end(self.edges) / sizes)[classes.blocks]
         most = (self._by_end(self.pairs) / sizes)[classes.blocks]
         absent = np.maximum(most - classes.degrees, 0)
@@ -97,23 +102,25 @@ class _Model:
     def settle(self, factors: Factors, state: State, spreads: np.ndarray) -> State:
         """Fit the centres and levels to the factors, and find what each class then feels."""
         classes, grid = self.classes, factors.grid
-        partners = self.partners @ factors.weights
-        owners = np.vstack([partners[: self.n_blocks], factors.weights])
-        sums = _sums_of_effects(self.terms, owners, partners, len(self.edges))
-        if self.problem.self_loops:
-            sums[self.numbers.diagonal(), ::2] += partners[: self.n_blocks]
-        odds = np.exp(np.linspace(2 * grid[0], 2 * grid[-1], 2 * len(grid) - 1))
-        levels, centres, of_levels = self._fit_blocks(factors, state, spreads, sums, odds)
-        costs = np.log1p(np.outer(np.exp(levels), odds))
-        fields = _fields(self.terms, costs, partners, len(owners))
-        felt = fields[classes.blocks] + fields[self.n_blocks :] / classes.sizes[:, None]
-        if self.problem.self_loops:
-            felt += costs[self.numbers.diagonal()[classes.blocks], ::2]
+        n_blocks, loops, odds = self.n_blocks, self.problem.self_loops, pair_sums.pair_odds(grid)
+        rows = np.zeros((self.to_rows.shape[0], len(grid) + 2 * WIDTH))
+        rows[:, WIDTH:-WIDTH] = self.to_rows @ factors.weights
+        spans = pair_sums.find_spans(rows, self.row_blocks, n_blocks)
+        windows = spans[self.ends[0]] + spans[self.ends[1]]
+        sums = np.zeros((len(windows), (windows[:, 1] - windows[:, 0]).max() + WIDTH))
+        pair_sums.count_pairs(self.terms, rows, spans, windows, n_blocks, loops, sums)
+        fit_levels = partial(pair_sums.fit_levels, sums, windows, odds, self.edges)
+        levels, centres, of_levels = self._fit_blocks(factors, state, spreads, fit_levels)
+        cost, fields = pair_sums.feel_pairs(
+            self.terms, rows, spans, windows, sums, odds, levels, n_blocks + len(spreads), loops
+        )
+        fields = fields[:, : len(grid)]
+        felt = fields[classes.blocks] + fields[n_blocks:] / classes.sizes[:, None]
         log_likelihood = self.edges @ levels + (classes.sizes * classes.degrees) @ factors.means
-        log_likelihood -= np.vdot(sums, costs)
+        log_likelihood -= cost
         of_effects = factors.entropies + factors.log_prior(centres[classes.blocks], spreads)
         log_evidence = log_likelihood + of_levels + classes.sizes @ of_effects
-        log_likelihoods = np.outer(classes.degrees, grid) - felt
+        log_likelihoods = classes.degrees[:, None] * grid - felt
         return State(factors, log_likelihoods, centres, levels, log_likelihood, log_evidence)
 
     def _fit_blocks(
@@ -121,20 +128,20 @@ class _Model:
         factors: Factors,
         state: State,
         spreads: np.ndarray,
-        sums: np.ndarray,
-        odds: np.ndarray,
+        fit_levels: Callable[..., tuple[np.ndarray, np.ndarray]],
     ) -> tuple[np.ndarray, np.ndarray, float]:
         """The best levels and centres, and what integrating over them adds to the log evidence."""
         (a, b), levels, centres = self.problem.prior, state.levels, state.centres
-        pull, target = self.by_block @ spreads**-2, self.by_block @ (factors.means / spreads**2)
+        pull, target = self._over_nodes(spreads**-2), self._over_nodes(factors.means / spreads**2)
         for remaining in reversed(range(30)):
             shifts = centres[self.ends[0]] + centres[self.ends[1]]
-            levels, told = _fit_levels(sums, odds, self.edges, levels, shifts, a, b)
+            levels, told = fit_levels(levels, shifts, a, b)
             log_odds = levels + shifts
-            bend = (a + b) * expit(log_odds) * expit(-log_odds)
+            prior_edges = (a + b) * expit(log_odds)
+            bend = prior_edges * expit(-log_odds)
             # Newton's step for the centres, allowing for how the levels will follow.
             stiffness = self._between(told * bend / (told + bend))
-            slope = target - pull * centres + self._by_end(a - (a + b) * expit(log_odds))
+            slope = target - pull * centres + self._by_end(a - prior_edges)
             step = np.linalg.solve(np.diag(pull) + stiffness, slope)
             if step @ slope < 1e-3 or not remaining:
                 break
@@ -152,28 +159,37 @@ class _Model:
         absorb, by Stein's identity.
         """
         totals = np.maximum(self._by_end(told), 1e-12)
-        kept = self.by_block @ ((1 - factors.variances / spreads**2) / spreads**2)
+        kept = self._over_nodes((1 - factors.variances / spreads**2) / spreads**2)
         free = (kept / totals).clip(1e-6, 1)
         variances = (1 - free) / totals
         response = np.diag(free) + variances[:, None] * stiffness
         within = self.ends[0] == self.ends[1]
         return variances[self.ends[0][within]] @ told[within] - np.linalg.slogdet(response)[1] / 2
 
+    def _over_nodes(self, values: np.ndarray | float) -> np.ndarray:
+        """For each block, the sum over its nodes of their classes' values."""
+        return np.bincount(self.classes.blocks, self.classes.sizes * values)
+
     def _by_end(self, values: np.ndarray) -> np.ndarray:
         """For each block, the sum over its cells, counting its own cell twice."""
-        return np.add(*(np.bincount(end, values, self.n_blocks) for end in self.ends))
+        (first, second), size = self.ends, self.n_blocks
+        return np.bincount(first, values, size) + np.bincount(second, values, size)
 
     def _between(self, values: np.ndarray) -> np.ndarray:
         """Σ value × (e_k + e_l)(e_k + e_l)ᵀ over the cells."""
         upper = np.zeros((self.n_blocks,) * 2)
         upper[self.ends] = values
-        return upper + upper.T + np.diag(self._by_end(values))
+        both = upper + upper.T
+        both.flat[:: self.n_blocks + 1] += both.sum(axis=0)
+        return both
 
 
-def _terms(classes: Classes, counts: BlockCounts) -> tuple[np.ndarray, sparse.csr_array]:
-    """Rows of (owner, partners, cell), and each class's excluded partners in each block.
+def _terms(
+    classes: Classes, counts: BlockCounts
+) -> tuple[np.ndarray, sparse.csr_array, np.ndarray]:
+    """The terms of `pair_sums`; each class's excluded partners in each block; and those blocks.
 
-    Owners are numbered blocks first, then classes; partners blocks first, then those sets.
+    Its rows are the blocks, then the classes, then those sets of partners.
     """
     n_blocks, numbers, excluded = counts.n_blocks, counts.numbers, classes.excluded.tocoo()
     own, other = classes.blocks[excluded.row], classes.blocks[excluded.col]
@@ -185,10 +201,11 @@ def _terms(classes: Classes, counts: BlockCounts) -> tuple[np.ndarray, sparse.cs
     whole = [first, second, numbers[first, second]]
     less = [
         n_blocks + owner,
-        n_blocks + np.arange(len(keys)),
+        n_blocks + len(classes.sizes) + np.arange(len(keys)),
         numbers[classes.blocks[owner], block],
     ]
-    return np.vstack([np.column_stack(whole), np.column_stack(less)]), left_out
+    terms = np.vstack([np.column_stack(whole), np.column_stack(less)])
+    return terms[np.argsort(terms[:, 2], kind="stable")], left_out, block
 
 
 def _log_laplace(
@@ -196,69 +213,3 @@ def _log_laplace(
 ) -> np.ndarray:
     """ln pᵃ (1 − p)ᵇ, and the log width of a peak with that curvature."""
     return a * log_expit(log_odds) + b * log_expit(-log_odds) + np.log(2 * np.pi / curvature) / 2
-
-
-@kernel
-def _sums_of_effects(
-    terms: np.ndarray, owners: np.ndarray, partners: np.ndarray, n_cells: int
-) -> np.ndarray:
-    """For each cell, the number of pairs at each value of u_i + u_j: a convolution a term."""
-    n_points = owners.shape[1]
-    sums = np.zeros((n_cells, 2 * n_points - 1))
-    for term in range(len(terms)):
-        own, partner = owners[terms[term, 0]], partners[terms[term, 1]]
-        for g in range(n_points):
-            if own[g] != 0:
-                row, half = sums[terms[term, 2], g:], own[g] / 2
-                for h in range(n_points):
-                    row[h] += half * partner[h]
-    return sums
-
-
-@kernel
-def _fields(terms: np.ndarray, costs: np.ndarray, partners: np.ndarray, n_rows: int) -> np.ndarray:
-    """For each own row, the mean cost of its pairs at each value of its effect."""
-    n_points = partners.shape[1]
-    fields = np.zeros((n_rows, n_points))
-    for term in range(len(terms)):
-        field, partner = fields[terms[term, 0]], partners[terms[term, 1]]
-        for h in range(n_points):
-            if partner[h] != 0:
-                row, weight = costs[terms[term, 2], h:], partner[h]
-                for g in range(n_points):
-                    field[g] += weight * row[g]
-    return fields
-
-
-@kernel
-def _fit_levels(
-    sums: np.ndarray,
-    odds: np.ndarray,
-    edges: np.ndarray,
-    starts: np.ndarray,
-    shifts: np.ndarray,
-    a: float,
-    b: float,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each cell's most probable level by Newton's method, and the curvature that the data give."""
-    levels, told = np.empty(len(edges)), np.empty(len(edges))
-    for cell in range(len(edges)):
-        level, longest, last = starts[cell], 2.0, 0.0
-        for _ in range(60):
-            scale, expected, curvature = math.exp(level), 0.0, 0.0
-            for point in range(len(odds)):
-                rest = 1 / (1 + scale * odds[point])
-                mass = sums[cell, point] * scale * odds[point] * rest
-                expected += mass
-                curvature += mass * rest
-            told[cell] = max(curvature, 0.0)
-            chance = 1 / (1 + math.exp(-level - shifts[cell]))
-            slope = edges[cell] - expected + a - (a + b) * chance
-            step = slope / (told[cell] + (a + b) * chance * (1 - chance))
-            if step * last < 0:
-                longest /= 2
-            level, last = level + min(max(step, -longest), longest), step
-            if abs(step) < 1e-4:
-                break
-        levels[cell] = level
-    return levels, told
