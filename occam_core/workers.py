@@ -4,7 +4,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from occam_core.blas import one_blas_thread
@@ -66,6 +66,28 @@ def map_in_order(
     finally:
         for future in pending:
             future.cancel()
+
+
+def as_finished(
+    function: Callable[[Item], Value], take: Callable[[], Item | None]
+) -> Iterator[tuple[Item, Value]]:
+    """Yield each item with `function(item)` as it finishes, where some items must wait for others.
+
+    Whenever a core is free, `take` gives the next item that can start, or None. It is called on the
+    caller's thread, after the caller has seen the results so far.
+    """
+    if getattr(_thread, "is_worker", False):
+        while (item := take()) is not None:
+            yield item, function(item)
+        return
+    running: dict[Future[Value], Item] = {}
+    while True:
+        while len(running) < N_CORES and (item := take()) is not None:
+            running[_own_pool().submit(_as_worker, function, item)] = item
+        if not running:
+            return
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            yield running.pop(future), future.result()
 
 
 def _own_pool() -> Executor:

@@ -1,6 +1,7 @@
 """Edges and possible pairs between blocks: the one place that decides which pairs count."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -23,7 +24,7 @@ class BlockCounts:
     def n_blocks(self) -> int:
         return len(self.edges)
 
-    @property
+    @cached_property
     def cells(self) -> np.ndarray:
         """A mask of the pairs of blocks (k ≤ l) that hold any possible pair."""
         blocks = np.arange(self.n_blocks)

@@ -9,7 +9,6 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
 from occam_core.evidence.inner import inner
 from occam_core.evidence.problem import Problem
@@ -26,6 +25,38 @@ _DEPTH = 17.0
 
 
 @dataclass(frozen=True, eq=False)
+class Mixture:
+    """A sparse matrix, as its entries. Building SciPy's would take a quarter of a small fit."""
+
+    rows: np.ndarray
+    columns: np.ndarray
+    values: np.ndarray
+    n_rows: int
+
+    def times(self, weights: np.ndarray, margin: int = 0) -> np.ndarray:
+        """The matrix product, with `margin` zeros at each end of each row."""
+        product = np.zeros((self.n_rows, weights.shape[1] + 2 * margin))
+        _add_rows(self.rows, self.columns, self.values, weights, margin, product)
+        return product
+
+
+@kernel
+def _add_rows(
+    rows: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    weights: np.ndarray,
+    margin: int,
+    product: np.ndarray,
+) -> None:
+    for entry in range(len(values)):
+        target, source = product[rows[entry], margin:], weights[columns[entry]]
+        value = values[entry]
+        for point in range(len(source)):
+            target[point] += value * source[point]
+
+
+@dataclass(frozen=True, eq=False)
 class Classes:
     """Nodes that share a factor. `members` gives each node's class; the rest is for each class.
 
@@ -38,7 +69,7 @@ class Classes:
     blocks: np.ndarray
     degrees: np.ndarray
     loops: np.ndarray
-    excluded: sparse.csr_array
+    excluded: Mixture
 
 
 def node_classes(problem: Problem, labels: np.ndarray, left_out: np.ndarray) -> Classes:
@@ -49,15 +80,19 @@ def node_classes(problem: Problem, labels: np.ndarray, left_out: np.ndarray) -> 
     graph, n_nodes = problem.graph, problem.graph.n_nodes
     loops = np.bincount(graph.loops, minlength=n_nodes) * problem.self_loops
     degrees = graph.degrees + 2 * loops
-    ends, others = np.concatenate([left_out, left_out[:, ::-1]]).T
-    shares = np.bincount(ends, (degrees[others] + 0.5) / (degrees + 0.5).sum(), n_nodes)
+    ends, others = (
+        np.concatenate(sides, dtype=np.intp) for sides in (left_out.T, left_out.T[::-1])
+    )
+    shares = np.bincount(ends, ((degrees + 0.5) / (degrees + 0.5).sum())[others], n_nodes)
     bins = np.rint(shares * math.sqrt(2 * graph.n_edges + 1000)).astype(np.int64)
     keys = ((labels * (degrees.max() + 1) + degrees) * 2 + loops) * (bins.max() + 1) + bins
     _, first, members, sizes = np.unique(
         keys, return_index=True, return_inverse=True, return_counts=True
     )
-    pairs = np.concatenate([members[ends], members]), np.concatenate([members[others], members])
-    excluded = sparse.csr_array((np.ones(len(pairs[0])), pairs), (len(sizes),) * 2)
+    n_classes = len(sizes)
+    pairs = np.concatenate([members[ends] * n_classes + members[others], members * (n_classes + 1)])
+    pairs, repeats = np.unique(pairs, return_counts=True)
+    excluded = Mixture(*np.divmod(pairs, n_classes), repeats.astype(float), n_classes)
     return Classes(
         members,
         sizes.astype(float),

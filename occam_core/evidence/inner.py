@@ -3,9 +3,15 @@
 The code that would unpack their tuples of many arrays takes longer to compile than they do.
 """
 
+from collections.abc import Callable
 from typing import Any, cast
 
+import numpy as np
+
 from occam_core.kernel import F, kernel
+
+# Numba's `int` keeps a uint32 as it is, and a kernel is compiled again for each type of argument.
+signed = cast(Callable[[Any], int], np.int64)
 
 
 def inner(function: F) -> F:

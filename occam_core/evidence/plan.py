@@ -46,11 +46,6 @@ class Plan:
         used = {task.family for task in self.given}.union(self.inferred)
         return [name for name in FAMILIES if name in used]
 
-    @property
-    def n_steps(self) -> int:
-        """Inferred blocks take two steps: the bound, then the sum."""
-        return len(self.given) + 2 * len(self.inferred) + len(self.shuffles)
-
 
 def make_plan(
     problem: Problem,

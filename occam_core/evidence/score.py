@@ -1,11 +1,10 @@
 """The evidence of every model for one graph."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 
@@ -13,23 +12,22 @@ from occam_core.errors import InputError, look_up, name_list, whole_number
 from occam_core.evidence.blocks.finder import BlockFinder
 from occam_core.evidence.blocks.result import InferredBlocks
 from occam_core.evidence.explain import explanations, log_mean, ranked
-from occam_core.evidence.families.closed import beta_evidence, fit_er
-from occam_core.evidence.groups import Groups, known_groups, no_blocks, numbered_blocks, shuffled
+from occam_core.evidence.groups import Groups, known_groups, shuffled
 from occam_core.evidence.matching import check_prior
-from occam_core.evidence.plan import Plan, Task, make_plan
-from occam_core.evidence.problem import Fit, Problem
-from occam_core.evidence.result import INFERRED, Blocks, ModelScore, Scores, model_name
+from occam_core.evidence.plan import Plan, make_plan
+from occam_core.evidence.problem import Problem
+from occam_core.evidence.result import INFERRED, ModelScore, Scores, model_name
+from occam_core.evidence.rows import baseline_row, given_row, inferred_row
+from occam_core.evidence.steps import Step, run_steps
 from occam_core.evidence.table import FAMILIES
 from occam_core.evidence.verdict import decide, judge_grouping
 from occam_core.graph import Graph
 from occam_core.io.convert import GraphLike, as_graph
 from occam_core.progress import OnProgress, Progress, ignore
-from occam_core.workers import map_in_order
 
-Item = TypeVar("Item")
-Value = TypeVar("Value")
-
-_NOT_WORTH_A_THREAD = 0.005
+_NOT_WORTH_A_THREAD = 0.001
+_LONGEST_FIRST = ("pooled_sbm", "dc_sbm", "rank1_sbm", "sbm")
+_SHUFFLING = "Shuffling labels"
 
 
 def score_models(
@@ -96,7 +94,7 @@ def score_models(
     plan = make_plan(problem, names, known, infer_blocks=infer_blocks, shuffles=shuffles)
     run = _Run(problem, plan, n_blocks, progress)
     try:
-        _score_all(run, replace(problem, progress=run.pulse))
+        run.do(_steps(run, replace(problem, progress=run.pulse)))
     finally:
         run.is_over = True
     return run.scores()
@@ -125,25 +123,19 @@ class _Run:
     n_blocks: int | None
     progress: OnProgress
     rows: dict[str, ModelScore] = field(default_factory=dict)
-    shuffled: dict[str, list[float]] = field(default_factory=dict)
+    bounds: dict[str, InferredBlocks] = field(default_factory=dict)
+    shuffled: dict[tuple[str, int], float] = field(default_factory=dict)
     latest: Progress = field(default_factory=lambda: Progress(0, 1, "Scoring models"))
     lock: threading.Lock = field(default_factory=threading.Lock)
     is_over: bool = False
 
-    def each(
-        self,
-        work: Callable[[Item], Value],
-        items: Sequence[Item],
-        message: str,
-        in_place: bool = False,
-    ) -> Iterator[Value]:
-        """Yield the results in order, and report once the caller has stored each."""
-        self.latest = replace(self.latest, message=message)
-        for value in map(work, items) if in_place else map_in_order(work, items):
-            yield value
+    def do(self, steps: list[Step]) -> None:
+        """Run the steps, and report after each."""
+        for done, waiting in enumerate(run_steps(steps), 1):
             if self.progress is not ignore:
-                done = self.latest.done + 1
-                self.latest = Progress(done, self.plan.n_steps, message, self.scores(done))
+                message = (waiting or steps[-1]).message
+                is_scored = waiting is None or waiting.message == _SHUFFLING
+                self.latest = Progress(done, len(steps), message, self.scores(is_scored=is_scored))
                 self.pulse(self.latest)
 
     def pulse(self, inner: Progress) -> None:
@@ -153,19 +145,19 @@ class _Run:
         with self.lock:
             self.progress(self.latest)
 
-    def scores(self, done: float | None = None) -> Scores:
+    def scores(self, *, is_scored: bool = True) -> Scores:
         problem, plan = self.problem, self.plan
-        models = ranked(self.rows.values())
+        models = ranked(self.rows[name] for name in plan.names if name in self.rows)
         folded = explanations(models)
         pending = tuple(name for name in plan.names if name not in self.rows)
         verdict = decide(problem, folded)
-        if done is not None and done < plan.n_steps - len(plan.shuffles):
+        if not is_scored:
             verdict = replace(verdict, sentence=f"Still scoring. So far: {verdict.sentence}")
         groupings = []
         if all(task.name in self.rows for task in plan.given):
-            plain = [model for model in models if model.groups is None] or [_baseline(problem)]
+            plain = [model for model in models if model.groups is None] or [baseline_row(problem)]
             groupings = [
-                judge_grouping(row, plain, self.shuffled.get(str(row.groups), ()))
+                judge_grouping(row, plain, self._shuffled(row.groups))
                 for row in folded
                 if row.topic == "grouping"
             ]
@@ -190,91 +182,57 @@ class _Run:
             pending=pending,
         )
 
-
-def _score_all(run: _Run, problem: Problem) -> None:
-    plan = run.plan
-    finder = BlockFinder(problem, run.n_blocks) if plan.inferred else None
-    is_quick = sum(task.cost for task in plan.given) < _NOT_WORTH_A_THREAD
-    for row in run.each(partial(_score_given, problem), plan.given, "Scoring models", is_quick):
-        run.rows[row.name] = row
-    if finder:
-        _infer(run, problem, finder)
-    for name, value in run.each(
-        partial(_score_shuffle, problem, plan), plan.shuffles, "Shuffling labels"
-    ):
-        run.shuffled.setdefault(name, []).append(value)
+    def _shuffled(self, groups: str | None) -> list[float]:
+        deals = (deal for deal in self.plan.shuffles if deal[0] == groups)
+        return [self.shuffled[deal] for deal in deals if deal in self.shuffled]
 
 
-def _infer(run: _Run, problem: Problem, finder: BlockFinder) -> None:
+def _steps(run: _Run, problem: Problem) -> list[Step]:
+    """All the work, most urgent first. Shuffles come last, and fill any core that would wait."""
+    plan, steps = run.plan, []
+    for task in plan.given:
+        keep = partial(run.rows.__setitem__, task.name)
+        work = partial(given_row, problem, task)
+        steps.append(Step("Scoring models", work, keep, is_quick=task.cost < _NOT_WORTH_A_THREAD))
+    if plan.inferred:
+        steps = _with_inference(run, problem, steps)
+    for deal in plan.shuffles:
+        work_deal = partial(_score_shuffle, problem, plan, *deal)
+        steps.append(Step(_SHUFFLING, work_deal, partial(run.shuffled.__setitem__, deal)))
+    return steps
+
+
+def _with_inference(run: _Run, problem: Problem, given: list[Step]) -> list[Step]:
     """Bound each family's evidence, then sum over labellings where that could change the order."""
-    bounds = []
-    bound = partial(finder.bound, progress=problem.progress)
-    for found in run.each(bound, run.plan.inferred, "Finding blocks"):
-        bounds.append(found)
-        run.rows[model_name(found.family, INFERRED)] = _inferred_row(problem, found)
-    values = {name: row.log_evidence for name, row in run.rows.items()}
+    finder = BlockFinder(problem, run.n_blocks)
+    families = [family for family in _LONGEST_FIRST if family in run.plan.inferred]
 
-    def summed(found: InferredBlocks) -> InferredBlocks:
-        own = model_name(found.family, INFERRED)
-        rivals = [value for name, value in values.items() if name != own]
-        return finder.summed(found, rivals, problem.progress)
+    def keep(found: InferredBlocks) -> None:
+        run.bounds.setdefault(found.family, found)
+        run.rows[model_name(found.family, INFERRED)] = inferred_row(problem, found)
 
-    for found in run.each(summed, bounds, "Summing over labellings"):
-        run.rows[model_name(found.family, INFERRED)] = _inferred_row(problem, found)
+    def summed(family: str) -> InferredBlocks:
+        rivals = [run.rows[task.name].log_evidence for task in run.plan.given]
+        rivals += [found.bound for other, found in run.bounds.items() if other != family]
+        return finder.summed(run.bounds[family], rivals, problem.progress)
+
+    def bound(family: str, after: list[Step]) -> Step:
+        return Step("Finding blocks", partial(finder.bound, family, problem.progress), keep, after)
+
+    # Two other searches set out from the block model's, so it starts before any slow row.
+    first = [bound("sbm", [])] if "sbm" in families else []
+    bounds = [bound(f, [] if f == "rank1_sbm" else first) for f in families if f != "sbm"]
+    quick, slow = ([step for step in given if step.is_quick == kind] for kind in (True, False))
+    scoring = [*quick, *first, *slow, *bounds]
+    return scoring + [
+        Step("Summing over labellings", partial(summed, family), keep, scoring)
+        for family in families
+    ]
 
 
-def _score_given(problem: Problem, task: Task) -> ModelScore:
-    fit = FAMILIES[task.family].fit(problem, task.blocks.labels)
-    return _row(problem, task.family, task.groups, task.blocks, fit)
-
-
-def _score_shuffle(problem: Problem, plan: Plan, shuffle: tuple[str, int]) -> tuple[str, float]:
-    name, index = shuffle
+def _score_shuffle(problem: Problem, plan: Plan, name: str, index: int) -> float:
     tasks = [task for task in plan.given if task.groups == name]
     random = np.random.default_rng([problem.seed, index, 1])
     labels = shuffled(problem.graph, tasks[0].blocks.labels, random)
     rough = replace(problem, rough=True)
-    fits = [FAMILIES[task.family].fit(rough, labels) for task in tasks]
-    return name, log_mean([fit.log_evidence for fit in fits])
-
-
-def _baseline(problem: Problem) -> ModelScore:
-    blocks = no_blocks(problem.graph)
-    return _row(problem, "er", None, blocks, fit_er(problem, blocks.labels))
-
-
-def _inferred_row(problem: Problem, found: InferredBlocks) -> ModelScore:
-    fit = replace(found.fit, log_evidence=found.log_evidence, error=found.error, kind=found.kind)
-    row = _row(problem, found.family, INFERRED, numbered_blocks(found.labels), fit)
-    headroom = found.headroom if found.kind == "lower_bound" else 0.0
-    return replace(
-        row,
-        headroom=float(headroom),
-        evidence_by_blocks=found.by_count,
-        summed_counts=found.summed_counts,
-    )
-
-
-def _row(problem: Problem, family: str, groups: str | None, blocks: Blocks, fit: Fit) -> ModelScore:
-    entry = FAMILIES[family]
-    if groups is None:
-        label = f"{entry.label}, no groups" if entry.takes_groups else entry.label
-    else:
-        label = f"{entry.label}, inferred" if groups == INFERRED else f"{entry.label} by {groups}"
-    return ModelScore(
-        name=model_name(family, groups),
-        label=label,
-        family=family,
-        groups=groups,
-        n_blocks=len(blocks.names) if entry.takes_groups else 1 if family == "er" else None,
-        log_evidence=float(fit.log_evidence),
-        error=float(fit.error),
-        kind=fit.kind,
-        log_bayes_factor=float(fit.log_evidence - beta_evidence(*problem.totals, problem.prior)),
-        probability=np.nan,
-        fit=float(fit.log_likelihood),
-        flexibility=float(fit.log_likelihood - fit.log_evidence),
-        blocks=blocks,
-        draw=fit.draw,
-        headroom=4 * fit.error if fit.kind == "lower_bound" else 0.0,
-    )
+    return log_mean([FAMILIES[task.family].fit(rough, labels).log_evidence for task in tasks])

@@ -14,7 +14,7 @@ from occam_core.evidence.blocks.objective import (
     log_joint,
 )
 from occam_core.evidence.blocks.ties import Tally, Ties, blocks_by_side, compact, tally
-from occam_core.evidence.inner import borrowing, inner
+from occam_core.evidence.inner import borrowing, inner, signed
 from occam_core.evidence.vectors import (
     WIDTH,
     floats,
@@ -48,7 +48,7 @@ def merge_blocks(
         home[block] = block
     for index in range(len(partner)):
         gains[index] = _gain(
-            cells, log_v, counts, values, index // _PARTNERS, np.int64(partner[index])
+            cells, log_v, counts, values, index // _PARTNERS, signed(partner[index])
         )
     checked = -1
     while n_blocks > fewest:
@@ -58,7 +58,7 @@ def merge_blocks(
                 best = index
         if gains[best] == -np.inf or (gains[best] <= 0.0 and n_blocks <= most):
             break
-        kept, closed = np.int64(home[best // _PARTNERS]), np.int64(home[partner[best]])
+        kept, closed = signed(home[best // _PARTNERS]), signed(home[partner[best]])
         if best != checked:
             gains[best], checked = _gain(cells, log_v, counts, values, kept, closed), best
             continue

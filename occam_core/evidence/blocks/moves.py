@@ -13,7 +13,7 @@ from occam_core.evidence.blocks.objective import (
     plug_in,
 )
 from occam_core.evidence.blocks.ties import Tally, Ties, blocks_by_side, can_tie, compact, tally
-from occam_core.evidence.inner import borrowing, inner
+from occam_core.evidence.inner import borrowing, inner, signed
 from occam_core.evidence.vectors import (
     WIDTH,
     floats,
@@ -73,7 +73,7 @@ def _sweep(
     proposal = np.zeros((6, n_slots))
     gained = 0.0
     for node in range(len(labels)):
-        own, own_weight, own_side = np.int64(labels[node]), weight[node], ties.side[node]
+        own, own_weight, own_side = signed(labels[node]), weight[node], ties.side[node]
         n_met = 0
         for slot in range(indptr[node], indptr[node + 1]):
             block = labels[indices[slot]]

@@ -11,7 +11,6 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
 from scipy.special import betaln, expit, log_expit
 
 from occam_core.evidence.counts import BlockCounts
@@ -19,6 +18,7 @@ from occam_core.evidence.effects import EffectDraws
 from occam_core.evidence.factors import (
     Classes,
     Factors,
+    Mixture,
     fit_factors,
     grid_spacing,
     node_classes,
@@ -43,7 +43,7 @@ def fit_degree_corrected(problem: Problem, labels: np.ndarray) -> Fit:
         labels=labels,
         means=factors.means[classes.members],
         spreads=np.sqrt(factors.variances)[classes.members],
-        totals=model.by_block @ factors.weights @ np.exp(factors.grid),
+        totals=model.over_nodes(factors.weights @ np.exp(factors.grid)),
         rates=np.exp(state.levels),
         present=a + model.edges,
         absent=b + model.pairs - model.edges,
@@ -70,12 +70,7 @@ class _Model:
         self.n_blocks, self.numbers = counts.n_blocks, counts.numbers
         self.edges, self.pairs = counts.by_cell()
         self.ends = np.nonzero(counts.cells)
-        members = classes.blocks, np.arange(len(classes.sizes))
-        self.by_block = sparse.csr_array((classes.sizes, members))
-        self.terms, left_out, partner_blocks = _terms(classes, counts)
-        each = sparse.eye_array(len(classes.sizes))
-        self.to_rows = sparse.vstack([self.by_block, each, -left_out], format="csr")
-        self.row_blocks = np.concatenate([classes.blocks, partner_blocks])
+        self.terms, self.to_rows, self.row_blocks = _terms(classes, counts)
         # Laplace's method for each level is corrected by its own error at σ = 0.
         present, absent = problem.prior[0] + self.edges, problem.prior[1] + self.pairs - self.edges
         self.first_levels = np.log(present / absent)
@@ -85,7 +80,7 @@ class _Model:
         self.constant = (betaln(present, absent) - laplace - betaln(*problem.prior)).sum()
 
     def start(self, spreads: np.ndarray) -> State:
-        classes, sizes = self.classes, self._over_nodes(1.0)
+        classes, sizes = self.classes, self.over_nodes(1.0)
         mean = (self._by_end(self.edges) / sizes)[classes.blocks]
         most = (self._by_end(self.pairs) / sizes)[classes.blocks]
         absent = np.maximum(most - classes.degrees, 0)
@@ -103,8 +98,7 @@ class _Model:
         """Fit the centres and levels to the factors, and find what each class then feels."""
         classes, grid = self.classes, factors.grid
         n_blocks, loops, odds = self.n_blocks, self.problem.self_loops, pair_sums.pair_odds(grid)
-        rows = np.zeros((self.to_rows.shape[0], len(grid) + 2 * WIDTH))
-        rows[:, WIDTH:-WIDTH] = self.to_rows @ factors.weights
+        rows = self.to_rows.times(factors.weights, WIDTH)
         spans = pair_sums.find_spans(rows, self.row_blocks, n_blocks)
         windows = spans[self.ends[0]] + spans[self.ends[1]]
         sums = np.zeros((len(windows), (windows[:, 1] - windows[:, 0]).max() + WIDTH))
@@ -132,7 +126,7 @@ class _Model:
     ) -> tuple[np.ndarray, np.ndarray, float]:
         """The best levels and centres, and what integrating over them adds to the log evidence."""
         (a, b), levels, centres = self.problem.prior, state.levels, state.centres
-        pull, target = self._over_nodes(spreads**-2), self._over_nodes(factors.means / spreads**2)
+        pull, target = self.over_nodes(spreads**-2), self.over_nodes(factors.means / spreads**2)
         for remaining in reversed(range(30)):
             shifts = centres[self.ends[0]] + centres[self.ends[1]]
             levels, told = fit_levels(levels, shifts, a, b)
@@ -159,14 +153,14 @@ class _Model:
         absorb, by Stein's identity.
         """
         totals = np.maximum(self._by_end(told), 1e-12)
-        kept = self._over_nodes((1 - factors.variances / spreads**2) / spreads**2)
+        kept = self.over_nodes((1 - factors.variances / spreads**2) / spreads**2)
         free = (kept / totals).clip(1e-6, 1)
         variances = (1 - free) / totals
         response = np.diag(free) + variances[:, None] * stiffness
         within = self.ends[0] == self.ends[1]
         return variances[self.ends[0][within]] @ told[within] - np.linalg.slogdet(response)[1] / 2
 
-    def _over_nodes(self, values: np.ndarray | float) -> np.ndarray:
+    def over_nodes(self, values: np.ndarray | float) -> np.ndarray:
         """For each block, the sum over its nodes of their classes' values."""
         return np.bincount(self.classes.blocks, self.classes.sizes * values)
 
@@ -184,28 +178,32 @@ class _Model:
         return both
 
 
-def _terms(
-    classes: Classes, counts: BlockCounts
-) -> tuple[np.ndarray, sparse.csr_array, np.ndarray]:
-    """The terms of `pair_sums`; each class's excluded partners in each block; and those blocks.
+def _terms(classes: Classes, counts: BlockCounts) -> tuple[np.ndarray, Mixture, np.ndarray]:
+    """For `pair_sums`: the terms, each row as a mixture of classes, and the rows' blocks.
 
-    Its rows are the blocks, then the classes, then those sets of partners.
+    The rows are the blocks, then the classes, then each class's excluded partners in each block.
     """
-    n_blocks, numbers, excluded = counts.n_blocks, counts.numbers, classes.excluded.tocoo()
-    own, other = classes.blocks[excluded.row], classes.blocks[excluded.col]
+    n_blocks, numbers, excluded = counts.n_blocks, counts.numbers, classes.excluded
+    each, n_owners = np.arange(excluded.n_rows), n_blocks + excluded.n_rows
+    own, other = classes.blocks[excluded.rows], classes.blocks[excluded.columns]
     kept = counts.pairs[own, other] > 0
-    keys, rows = np.unique((excluded.row * np.int64(n_blocks) + other)[kept], return_inverse=True)
-    shape = len(keys), len(classes.sizes)
-    left_out = sparse.csr_array((excluded.data[kept], (rows, excluded.col[kept])), shape)
+    keys, sets = np.unique((excluded.rows * n_blocks + other)[kept], return_inverse=True)
+    mixture = Mixture(
+        np.concatenate([classes.blocks, n_blocks + each, n_owners + sets]),
+        np.concatenate([each, each, excluded.columns[kept]]),
+        np.concatenate([classes.sizes, np.ones(len(each)), -excluded.values[kept]]),
+        n_owners + len(keys),
+    )
     (first, second), (owner, block) = np.nonzero(counts.pairs), np.divmod(keys, n_blocks)
     whole = [first, second, numbers[first, second]]
     less = [
         n_blocks + owner,
-        n_blocks + len(classes.sizes) + np.arange(len(keys)),
+        n_owners + np.arange(len(keys)),
         numbers[classes.blocks[owner], block],
     ]
     terms = np.vstack([np.column_stack(whole), np.column_stack(less)])
-    return terms[np.argsort(terms[:, 2], kind="stable")], left_out, block
+    by_cell = np.argsort(terms[:, 2], kind="stable")
+    return terms[by_cell], mixture, np.concatenate([classes.blocks, block])
 
 
 def _log_laplace(

@@ -1,8 +1,9 @@
 """The degree-corrected model's sums over all pairs of nodes, with their effects on a grid.
 
 `rows` holds weights on the grid, with `WIDTH` zeros at each end; the first are those of whole
-blocks. A term (own row, partners' row, cell) stands for all their pairs, and terms come in the order
-of their cells. A row is 0 on most of the grid, so only its span is visited.
+blocks. A row is 0 on most of the grid, so only its span is visited. A term (own row, partners' row,
+cell) stands for all their pairs, and terms come in the order of their cells. A cell's window is the
+sum of its blocks' spans.
 """
 
 import math

@@ -9,10 +9,9 @@ import math
 from functools import partial
 
 import numpy as np
-from scipy.special import betaln, expit, log_expit
+from scipy.special import betaln, expit, log_expit, xlog1py, xlogy
 
 from occam_core.evidence.counts import BlockCounts
-from occam_core.evidence.families.closed import log_likelihood
 from occam_core.evidence.families.particles import ARC, anneal
 from occam_core.evidence.integrate import find_peak, pool_repeats, quadrature, resample
 from occam_core.evidence.problem import Chances, Fit, Kind, Problem
@@ -29,10 +28,9 @@ def fit_rank2(problem: Problem, labels: np.ndarray) -> Fit:
     log_evidence, error, points = (_two_blocks if counts.n_blocks == 2 else _anneal)(
         problem, counts
     )
-    fit = max(
-        log_likelihood(*counts.by_cell(), _chances(point)[counts.cells])
-        for point in points[:: len(points) // 32]
-    )
+    edges, pairs = counts.by_cell()
+    chances = _chances(points[:: len(points) // 32])[:, counts.cells]
+    fit = (xlogy(edges, chances) + xlog1py(pairs - edges, -chances)).sum(axis=1).max()
     kind: Kind = "estimate" if error < _TRUSTED_ERROR else "lower_bound"
     return Fit(log_evidence, error, kind, fit, partial(_draw, points))
 
@@ -78,9 +76,10 @@ def _anneal(problem: Problem, counts: BlockCounts) -> tuple[float, float, np.nda
     return *pool_repeats(log_values), np.concatenate(ends)[kept]
 
 
-def _chances(point: np.ndarray) -> np.ndarray:
-    roots, angles = np.sqrt(expit(point[0])), point[1]
-    return np.outer(roots, roots) * np.cos(angles[:, None] - angles)
+def _chances(points: np.ndarray) -> np.ndarray:
+    """The blocks' edge probabilities at a point, or at each of several."""
+    roots, angles = np.sqrt(expit(points[..., 0, :, None])), points[..., 1, :, None]
+    return roots * roots.mT * np.cos(angles - angles.mT)
 
 
 def _draw(points: np.ndarray, random: np.random.Generator) -> Chances:

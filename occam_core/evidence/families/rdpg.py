@@ -115,7 +115,7 @@ class _Model:
     def _absent(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Over the absent edges: the weight of each class's partners, and of both ends."""
         sizes = self.classes.sizes
-        partners = sizes @ weights - self.classes.excluded @ weights / sizes[:, None]
+        partners = sizes @ weights - self.classes.excluded.times(weights) / sizes[:, None]
         return partners, (weights.T * sizes) @ partners / 2
 
     def _response(

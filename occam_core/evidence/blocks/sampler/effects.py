@@ -13,7 +13,7 @@ from occam_core.evidence.blocks.sampler.state import CORRECTED, Chain, set_log_o
 from occam_core.evidence.blocks.sampler.variates import accepts, jitter, softplus
 from occam_core.evidence.blocks.sampler.visit import Visit
 from occam_core.evidence.blocks.ties import Ties
-from occam_core.evidence.inner import borrowing, inner
+from occam_core.evidence.inner import borrowing, inner, signed
 from occam_core.evidence.vectors import (
     WIDTH,
     Floats,
@@ -79,7 +79,7 @@ def node_likelihood(
     odds, logs, product = chain.per_pair, floats(0.0), floats(1.0)
     value = ties.loop[node] * chain.per_edge[block, block]
     for i in range(chain.n_blocks[0]):
-        other = np.int64(chain.slots[i])
+        other = signed(chain.slots[i])
         if not ties.two_mode or chain.side[other] != ties.side[node]:
             count, scale = int(visit.others[other]), factor * odds[block, other]
             logs, product = _multiply(chain.factors, other, count, scale, logs, product)
@@ -132,7 +132,7 @@ def log_odds_prior(cells: Cells, log_odds: float) -> float:
 
 @borrowing
 def _cell(slots: np.ndarray, i: int, j: int) -> tuple[int, int]:
-    first, second = np.int64(slots[i]), np.int64(slots[j])
+    first, second = signed(slots[i]), signed(slots[j])
     return max(first, second), min(first, second)
 
 
@@ -152,13 +152,13 @@ def _misses(ties: Ties, chain: Chain) -> np.ndarray:
                     logs, product = _multiply(factors, many, count, scale, logs, product)
                 sums[own, other] = total(logs + log(product))
     for node in range(len(chain.labels)):
-        own = np.int64(chain.labels[node])
+        own = signed(chain.labels[node])
         factor = factors[own, chain.place[node]]
         if ties.own_pair:
             sums[own, own] += math.log(1.0 + odds[own, own] * factor * factor)
         for slot in range(ties.hidden_ptr[node], ties.hidden_ptr[node + 1]):
             if ties.hidden[slot] < node:
-                other = np.int64(chain.labels[ties.hidden[slot]])
+                other = signed(chain.labels[ties.hidden[slot]])
                 pair = factor * odds[own, other] * factors[other, chain.place[ties.hidden[slot]]]
                 sums[max(own, other), min(own, other)] -= math.log(1.0 + pair)
     return sums
@@ -167,7 +167,7 @@ def _misses(ties: Ties, chain: Chain) -> np.ndarray:
 @inner
 def _draw_log_odds(ties: Ties, chain: Chain, cells: Cells, stream: np.ndarray) -> float:
     """All of B is proposed at once, since its entries are independent. Returns Σ ln(1 + odds)."""
-    family, slots = np.int64(CORRECTED), chain.slots
+    family, slots = signed(CORRECTED), chain.slots
     before, previous = _misses(ties, chain), np.zeros(chain.edges.shape)
     for i in range(chain.n_blocks[0]):
         for j in range(i + 1):
@@ -200,7 +200,7 @@ def _slide_ridges(chain: Chain, cells: Cells, stream: np.ndarray) -> None:
     for node in range(len(chain.labels)):
         sums[chain.labels[node]] += chain.effect[node]
     for i in range(chain.n_blocks[0]):
-        block = np.int64(chain.slots[i])
+        block = signed(chain.slots[i])
         size, precision = chain.size[block], chain.spread[int(chain.side[block])] ** -2.0
         shift = 1.5 * jitter(stream) / math.sqrt(size * precision + 1.0)
         change = -precision * shift * (sums[block] + 0.5 * size * shift)
@@ -210,9 +210,9 @@ def _slide_ridges(chain: Chain, cells: Cells, stream: np.ndarray) -> None:
             change -= log_odds_prior(cells, value)
         shifts[block] = shift if accepts(stream, change) else 0.0
         for j in range(chain.n_blocks[0]):
-            other = np.int64(chain.slots[j])
+            other = signed(chain.slots[j])
             value = chain.log_odds[block, other] - shifts[block] * (1 + (i == j))
-            set_log_odds(chain, np.int64(CORRECTED), block, other, value)
+            set_log_odds(chain, signed(CORRECTED), block, other, value)
     for node in range(len(chain.labels)):
         chain.effect[node] += shifts[chain.labels[node]]
 

@@ -19,7 +19,7 @@ from occam_core.evidence.blocks.sampler.state import (
 from occam_core.evidence.blocks.sampler.variates import logit_beta, softplus
 from occam_core.evidence.blocks.sampler.visit import Visit
 from occam_core.evidence.blocks.ties import Ties
-from occam_core.evidence.inner import borrowing
+from occam_core.evidence.inner import borrowing, signed
 from occam_core.evidence.vectors import (
     WIDTH,
 )
@@ -44,7 +44,7 @@ def offer_block(
     left them, and the caller adds their likelihood: Neal's (2000) algorithms 2 and 8.
     """
     n_blocks, side = chain.n_blocks[0], int(ties.side[node])
-    spare, second = np.int64(chain.slots[n_blocks]), 0
+    spare, second = signed(chain.slots[n_blocks]), 0
     if ties.two_mode:
         chain.side[spare] = side
         for i in range(n_blocks):
@@ -85,10 +85,10 @@ def draw_row(
     stream: np.ndarray,
 ) -> None:
     """A new block's log odds, from the Beta posteriors of its one node, less that node's effect."""
-    spare, links, partners = np.int64(chain.slots[chain.n_blocks[0]]), visit.links, visit.partners
+    spare, links, partners = signed(chain.slots[chain.n_blocks[0]]), visit.links, visit.partners
     links[spare], partners[spare] = ties.loop[node], ties.own_pair
     for i in range(chain.n_blocks[0] + 1):
-        block = np.int64(chain.slots[i])
+        block = signed(chain.slots[i])
         value = logit_beta(stream, cells.a + links[block], cells.b + partners[block] - links[block])
         set_log_odds(chain, family, spare, block, value - (effect if partners[block] > 0 else 0.0))
 

@@ -14,7 +14,7 @@ from occam_core.evidence.blocks.sampler.state import (
     set_log_odds,
 )
 from occam_core.evidence.blocks.sampler.variates import accepts, jitter, logit_beta, softplus
-from occam_core.evidence.inner import borrowing, inner
+from occam_core.evidence.inner import borrowing, inner, signed
 from occam_core.evidence.vectors import (
     WIDTH,
     Floats,
@@ -42,10 +42,10 @@ def draw_probabilities(chain: Chain, cells: Cells, stream: np.ndarray) -> None:
     """Each pair of blocks' probability, from its Beta posterior."""
     for i in range(chain.n_blocks[0]):
         for j in range(i + 1):
-            row, column = np.int64(chain.slots[i]), np.int64(chain.slots[j])
+            row, column = signed(chain.slots[i]), signed(chain.slots[j])
             edges, pairs = chain.edges[row, column], chain.pairs[row, column]
             value = logit_beta(stream, cells.a + edges, cells.b + pairs - edges)
-            set_log_odds(chain, np.int64(PLAIN), row, column, value)
+            set_log_odds(chain, signed(PLAIN), row, column, value)
 
 
 @borrowing
@@ -66,7 +66,7 @@ def draw_pooled_prior(chain: Chain, target: Target, stream: np.ndarray) -> None:
 def _grid_posterior(chain: Chain, grid: np.ndarray, row: int, column: int) -> float:
     cells, lanes = cells_at(grid, row, column), floats(0.0)
     for i in range(chain.n_blocks[0]):
-        block = np.int64(chain.slots[i])
+        block = signed(chain.slots[i])
         for at in range(0, block + 1, WIDTH):
             edges, pairs = read(chain.edges, block, at), read(chain.pairs, block, at)
             lanes += keep(cell_evidence(cells, edges, pairs), block + 1 - at)
@@ -78,7 +78,7 @@ def draw_positions(chain: Chain, cells: Cells, stream: np.ndarray) -> None:
     """Metropolis steps on each block's logit x, for the rank-1 model."""
     end = reach(chain)
     for i in range(chain.n_blocks[0]):
-        block = np.int64(chain.slots[i])
+        block = signed(chain.slots[i])
         power = cells.a + chain.edges[block, block]
         for j in range(chain.n_blocks[0]):
             power += chain.edges[block, chain.slots[j]]

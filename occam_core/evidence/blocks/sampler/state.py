@@ -8,7 +8,7 @@ import numpy as np
 from occam_core.evidence.blocks.sampler.variates import softplus
 from occam_core.evidence.blocks.ties import Ties, degrees_and_chances, tally
 from occam_core.evidence.families.pooled import log_hyperprior, shapes
-from occam_core.evidence.inner import borrowing
+from occam_core.evidence.inner import borrowing, signed
 from occam_core.evidence.matching import position_prior
 from occam_core.evidence.problem import Problem
 from occam_core.evidence.vectors import (
@@ -138,5 +138,5 @@ def reach(chain: Chain) -> int:
     """How many slots hold the occupied blocks and the next one to open."""
     last = 0
     for i in range(min(chain.n_blocks[0] + 1, len(chain.slots))):
-        last = max(last, np.int64(chain.slots[i]))
+        last = max(last, signed(chain.slots[i]))
     return last + 1

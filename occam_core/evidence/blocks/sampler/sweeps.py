@@ -36,7 +36,7 @@ from occam_core.evidence.blocks.sampler.state import (
 )
 from occam_core.evidence.blocks.sampler.visit import Visit, count_by_slot, look_around, tell_of_move
 from occam_core.evidence.blocks.ties import Ties
-from occam_core.evidence.inner import borrowing, inner
+from occam_core.evidence.inner import borrowing, inner, signed
 from occam_core.evidence.vectors import (
     WIDTH,
     Floats,
@@ -136,7 +136,7 @@ def _sweep(
     is_drawn = family in (RANK1, CORRECTED)
     expected, actual, end = 0.0, 0.0, reach(chain)
     for node in range(len(labels)):
-        own, own_side = np.int64(labels[node]), float(ties.side[node])
+        own, own_side = signed(labels[node]), float(ties.side[node])
         may_open, is_alone = uniform(stream) < _SHARE_OPENING, size[own] == 1.0
         if is_alone:
             if not may_open:
@@ -148,12 +148,12 @@ def _sweep(
         n_options = n_blocks = chain.n_blocks[0]
         spare, opening = -1, 0.0
         if may_open and n_blocks < len(slots):
-            n_options, spare = n_blocks + 1, np.int64(slots[n_blocks])
+            n_options, spare = n_blocks + 1, signed(slots[n_blocks])
             opening = offer_block(ties, target, chain, cells, node, is_alone, end, visit, stream)
         if family == CORRECTED:
             factor = math.exp(chain.effect[node])
             for i in range(n_options):
-                block = np.int64(slots[i])
+                block = signed(slots[i])
                 if chain.side[block] == own_side:
                     likelihood[block] = node_likelihood(ties, chain, node, block, factor, visit)
         else:
@@ -182,7 +182,7 @@ def _sweep(
             rest -= odds[slots[i]]
             choice += rest > 0.0
 
-        chosen = np.int64(slots[choice])
+        chosen = signed(slots[choice])
         expected += total(mean) / total(masses) - strains[own]
         if family == CORRECTED:
             draw_effect(ties, chain, node, chosen, likelihood[chosen], visit, stream)
@@ -241,4 +241,4 @@ def _move(ties: Ties, chain: Chain, anchor: Anchor, visit: Visit, node: int, cho
         anchor.overlap[home, block] += sign
         anchor.crowd[block] += sign * anchor.scale[home]
     chain.labels[node] = chosen
-    tell_of_move(ties, visit, node, np.int64(own), chosen)
+    tell_of_move(ties, visit, node, signed(own), chosen)
