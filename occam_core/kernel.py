@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 from numba.core.dispatcher import Dispatcher
 from numba.core.extending import _Intrinsic
+from numba.extending import typeof_impl
 from platformdirs import user_cache_path
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -24,6 +26,9 @@ _OPTIONS: dict[str, Any] = {
     "no_cfunc_wrapper": True,
 }
 _config_lock = threading.Lock()
+
+# Numba's `int` keeps a uint32 as it is, and a kernel is compiled again for each type of argument.
+signed = cast(Callable[[Any], int], np.int64)
 
 
 class _Compilations(event.Listener):
@@ -56,11 +61,40 @@ def kernel(function: F) -> F:
 
 
 def inline(function: F) -> F:
-    """Like `kernel`, for a few lines in an inner loop: the body is copied into its callers."""
+    """Like `kernel`, with the body copied into its callers.
+
+    That suits a few lines in an inner loop, and a long body with one caller, which is then compiled
+    once and not twice.
+    """
     return _compile(function, inline="always")
 
 
-def _compile(function: F, inline: Literal["never", "always"]) -> F:
+def inner(function: F) -> F:
+    """A kernel that only kernels can call, which spares compiling the code to unpack arguments."""
+    return cast(F, _Inner(_compile(function, "never", no_cpython_wrapper=True)))
+
+
+def borrowing(function: F) -> F:
+    """Like `inner`, for one that allocates nothing: compiled into its callers, with no references.
+
+    Numba would otherwise count a reference to every array of each tuple at each call, which takes
+    several times as long as the work.
+    """
+    options = {"no_cpython_wrapper": True, "_nrt": False, "forceinline": True}
+    return cast(F, _Inner(_compile(function, "never", **options)))
+
+
+class _Inner:
+    """Numba takes this for its kernel. Python cannot call it, where the kernel would crash."""
+
+    def __init__(self, compiled: Any) -> None:
+        self.compiled, self.__module__ = compiled, compiled.__module__
+
+
+typeof_impl.register(_Inner)(lambda value, context: numba.typeof(value.compiled))
+
+
+def _compile(function: F, inline: Literal["never", "always"], **options: Any) -> F:
     # Numba notices a change in a kernel's own file only. Naming the folder after the other files
     # that it calls covers the rest, and the user's cache folder works from a read-only install.
     digest = hashlib.blake2b(digest_size=8)
@@ -70,7 +104,7 @@ def _compile(function: F, inline: Literal["never", "always"]) -> F:
         settings = vars(numba.config)
         previous, settings["CACHE_DIR"] = settings["CACHE_DIR"], str(CACHE / digest.hexdigest())
         try:
-            return cast(F, numba.njit(inline=inline, **_OPTIONS)(function))
+            return cast(F, numba.njit(inline=inline, **_OPTIONS, **options)(function))
         finally:
             settings["CACHE_DIR"] = previous
 
@@ -78,6 +112,7 @@ def _compile(function: F, inline: Literal["never", "always"]) -> F:
 def _kernel_modules(namespace: Mapping[str, Any]) -> set[str]:
     """The other modules whose kernels a module imports, directly or through them."""
     values = list(namespace.values())
-    direct = {value.__module__ for value in values if isinstance(value, Dispatcher | _Intrinsic)}
+    compiled = Dispatcher | _Intrinsic | _Inner
+    direct = {value.__module__ for value in values if isinstance(value, compiled)}
     direct.discard(namespace["__name__"])
     return direct.union(*(_kernel_modules(vars(sys.modules[name])) for name in direct))

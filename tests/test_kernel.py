@@ -6,10 +6,12 @@ import sys
 
 import pytest
 
-INNER = """
-from occam_core.kernel import kernel
+from occam_core.kernel import inner
 
-@kernel
+INNER = """
+from occam_core.kernel import {decorator} as compiled
+
+@compiled
 def inner():
     return {answer}
 """
@@ -29,7 +31,7 @@ def install(tmp_path):
     """`outer` calls `middle`, which calls `inner`: three files."""
     folder = tmp_path / "install"
     folder.mkdir()
-    (folder / "inner.py").write_text(INNER.format(answer=1))
+    (folder / "inner.py").write_text(INNER.format(answer=1, decorator="kernel"))
     (folder / "middle.py").write_text(CALLER.format("middle", "inner"))
     (folder / "outer.py").write_text(CALLER.format("outer", "middle"))
     return folder
@@ -46,10 +48,17 @@ def run(install):
     return answer, hits > 0
 
 
-def test_a_change_two_files_down_is_noticed(install):
+@pytest.mark.parametrize("decorator", ["kernel", "inner", "borrowing"])
+def test_a_change_two_files_down_is_noticed(install, decorator):
+    (install / "inner.py").write_text(INNER.format(answer=1, decorator=decorator))
     assert run(install) == (1, False)
-    (install / "inner.py").write_text(INNER.format(answer=2))
-    assert run(install) == (2, False)
+    (install / "inner.py").write_text(INNER.format(answer=2, decorator=decorator))
+    assert [run(install), run(install)] == [(2, False), (2, True)]
+
+
+def test_python_is_refused_an_inner_kernel():
+    with pytest.raises(TypeError, match="not callable"):
+        inner(run)()
 
 
 def test_a_read_only_install_is_cached_and_nothing_is_written_into_it(install):

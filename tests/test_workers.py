@@ -5,7 +5,7 @@ import pytest
 from threadpoolctl import ThreadpoolController
 
 from occam_core import workers
-from occam_core.workers import N_CORES, map_in_order
+from occam_core.workers import N_CORES, as_finished, map_in_order
 
 
 def test_results_come_in_order():
@@ -45,6 +45,8 @@ def test_blas_keeps_to_one_thread_within_an_item_and_gets_its_threads_back():
     blas = ThreadpoolController().select(user_api="blas")
     if not threads():
         pytest.skip("this BLAS has no thread control")
+    # An item that an earlier test abandoned would still hold the limit.
+    list(map_in_order(threading.Barrier(N_CORES).wait, [30] * N_CORES))
     with blas.limit(limits=2):
         before = threads()
         assert all(1 in inside for inside in map_in_order(threads, range(3)))
@@ -61,3 +63,14 @@ def test_one_callers_long_items_do_not_hold_up_anothers():
     finally:
         release.set()
         long_job.join()
+
+
+def test_items_come_back_as_they_finish_and_none_waits_for_a_slow_one(monkeypatch):
+    monkeypatch.setattr(workers, "N_CORES", 2)
+    monkeypatch.setattr(workers, "_thread", threading.local())
+    items, released, seen = iter(range(6)), threading.Event(), []
+    for item, _ in as_finished(lambda i: i or released.wait(30), lambda: next(items, None)):
+        seen.append(item)
+        if item == 5:
+            released.set()
+    assert seen == [1, 2, 3, 4, 5, 0]

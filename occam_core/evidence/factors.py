@@ -10,11 +10,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from occam_core.evidence.inner import inner
 from occam_core.evidence.problem import Problem
 from occam_core.evidence.vectors import WIDTH, Floats, read, write
 from occam_core.features.lanes import load, total
-from occam_core.kernel import kernel
+from occam_core.kernel import inner, kernel
 
 _TAPS = WIDTH
 # A tap's Lagrange weight is a product over the other taps, which are its column here.

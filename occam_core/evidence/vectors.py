@@ -15,8 +15,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
-from occam_core.evidence.inner import inner
 from occam_core.features.lanes import Lanes, intrinsic
+from occam_core.kernel import inner
 
 WIDTH = 8
 Floats = Any

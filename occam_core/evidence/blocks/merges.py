@@ -14,7 +14,6 @@ from occam_core.evidence.blocks.objective import (
     log_joint,
 )
 from occam_core.evidence.blocks.ties import Tally, Ties, blocks_by_side, compact, tally
-from occam_core.evidence.inner import borrowing, inner, signed
 from occam_core.evidence.vectors import (
     WIDTH,
     floats,
@@ -24,7 +23,7 @@ from occam_core.evidence.vectors import (
     write,
 )
 from occam_core.features.lanes import select, total
-from occam_core.kernel import kernel
+from occam_core.kernel import inline, inner, kernel, signed
 
 _PARTNERS = 3
 
@@ -72,7 +71,7 @@ def merge_blocks(
     return log_joint(values, counts, log_v), compact(labels)
 
 
-@inner
+@inline
 def _look_alikes(counts: Tally, n_slots: int) -> np.ndarray:
     """Each block's nearest on its side (or itself), by Ward's cost on root densities."""
     root, mass = np.zeros(counts.edges.shape), counts.mass
@@ -127,7 +126,7 @@ def _gain(
     return gain - values[kept, kept] - values[kept, closed] - values[closed, closed]
 
 
-@borrowing
+@inline
 def _merge(cells: Cells, counts: Tally, values: np.ndarray, kept: int, closed: int) -> None:
     _add_row(counts.edges, kept, closed)
     _add_row(counts.pairs, kept, closed)

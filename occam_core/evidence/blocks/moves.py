@@ -13,7 +13,6 @@ from occam_core.evidence.blocks.objective import (
     plug_in,
 )
 from occam_core.evidence.blocks.ties import Tally, Ties, blocks_by_side, can_tie, compact, tally
-from occam_core.evidence.inner import borrowing, inner, signed
 from occam_core.evidence.vectors import (
     WIDTH,
     floats,
@@ -23,7 +22,7 @@ from occam_core.evidence.vectors import (
     write,
 )
 from occam_core.features.lanes import load, store, total
-from occam_core.kernel import kernel
+from occam_core.kernel import borrowing, inline, kernel, signed
 
 # A move is checked exactly when its plug-in gain is above minus this many nats.
 _BENEFIT_OF_DOUBT = 0.1
@@ -48,7 +47,7 @@ def move_nodes(
     return log_joint(values, counts, log_v), compact(labels)
 
 
-@inner
+@inline
 def _sweep(
     ties: Ties,
     cells: Cells,

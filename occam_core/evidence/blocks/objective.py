@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from occam_core.evidence.blocks.ties import Tally, Ties, blocks_by_side
-from occam_core.evidence.inner import borrowing, inner
 from occam_core.evidence.vectors import (
     WIDTH,
     Floats,
@@ -17,7 +16,7 @@ from occam_core.evidence.vectors import (
     write,
 )
 from occam_core.features.lanes import less, select
-from occam_core.kernel import inline, kernel
+from occam_core.kernel import borrowing, inline, inner, kernel
 
 _HALF_LOG_TWO_PI = 0.5 * math.log(2 * math.pi)
 

@@ -6,8 +6,7 @@ import numpy as np
 
 from occam_core.evidence.blocks.objective import Cells, plug_in
 from occam_core.evidence.blocks.ties import Ties, compact, tally
-from occam_core.evidence.inner import inner
-from occam_core.kernel import kernel
+from occam_core.kernel import inline, inner, kernel
 from occam_core.streams import uniform
 
 _SORTING_PASSES = 3
@@ -43,7 +42,7 @@ def split_blocks(
         _sort_halves(ties, cells, labels, 2 * n_blocks)
 
 
-@inner
+@inline
 def _residual_direction(
     ties: Ties, labels: np.ndarray, n_blocks: int, steps: int, stream: np.ndarray
 ) -> np.ndarray:
@@ -83,7 +82,7 @@ def _standardise(vector: np.ndarray, labels: np.ndarray, n_blocks: int) -> None:
         vector[node] = (vector[node] - mean[labels[node]]) * scale[labels[node]]
 
 
-@inner
+@inline
 def _sort_halves(ties: Ties, cells: Cells, labels: np.ndarray, n_slots: int) -> None:
     """Put each node in the half of its block that is the likelier, by plug-in likelihoods."""
     counts = tally(ties, labels, n_slots)

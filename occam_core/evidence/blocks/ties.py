@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occam_core.evidence.inner import borrowing, inner
 from occam_core.evidence.problem import Problem
 from occam_core.evidence.vectors import (
     WIDTH,
@@ -15,7 +14,7 @@ from occam_core.evidence.vectors import (
 )
 from occam_core.features.lanes import load, padded
 from occam_core.graph import Graph
-from occam_core.kernel import kernel
+from occam_core.kernel import borrowing, inner, kernel
 
 
 class Ties(NamedTuple):

@@ -10,10 +10,9 @@ import math
 
 import numpy as np
 
-from occam_core.evidence.inner import inner
 from occam_core.evidence.vectors import WIDTH, floats, log, read, write
 from occam_core.features.lanes import load, padded, store, total
-from occam_core.kernel import kernel
+from occam_core.kernel import inner, kernel
 
 
 def pair_odds(grid: np.ndarray) -> np.ndarray:

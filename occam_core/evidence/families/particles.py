@@ -4,11 +4,10 @@ import math
 
 import numpy as np
 
-from occam_core.evidence.inner import borrowing, inner
 from occam_core.evidence.integrate import pick_evenly
 from occam_core.evidence.vectors import WIDTH, floats, keep, lane_of, larger, log, read, smaller
 from occam_core.features.lanes import select, total
-from occam_core.kernel import kernel
+from occam_core.kernel import borrowing, inner, kernel
 from occam_core.streams import uniform
 
 ARC = math.pi / 2

@@ -13,7 +13,6 @@ from occam_core.evidence.blocks.sampler.state import CORRECTED, Chain, set_log_o
 from occam_core.evidence.blocks.sampler.variates import accepts, jitter, softplus
 from occam_core.evidence.blocks.sampler.visit import Visit
 from occam_core.evidence.blocks.ties import Ties
-from occam_core.evidence.inner import borrowing, inner, signed
 from occam_core.evidence.vectors import (
     WIDTH,
     Floats,
@@ -23,6 +22,7 @@ from occam_core.evidence.vectors import (
     read,
 )
 from occam_core.features.lanes import less, select, total
+from occam_core.kernel import borrowing, inline, inner, signed
 
 _LARGE = 1e80
 
@@ -113,7 +113,7 @@ def draw_effect(
         chain.effect[node] = trial
 
 
-@inner
+@inline
 def draw_corrected(ties: Ties, chain: Chain, cells: Cells, stream: np.ndarray) -> None:
     """Metropolis steps on B, along the ridges between B and the effects, and on the spreads."""
     _slide_ridges(chain, cells, stream)
@@ -164,7 +164,7 @@ def _misses(ties: Ties, chain: Chain) -> np.ndarray:
     return sums
 
 
-@inner
+@inline
 def _draw_log_odds(ties: Ties, chain: Chain, cells: Cells, stream: np.ndarray) -> float:
     """All of B is proposed at once, since its entries are independent. Returns Σ ln(1 + odds)."""
     family, slots = signed(CORRECTED), chain.slots
@@ -193,7 +193,7 @@ def _draw_log_odds(ties: Ties, chain: Chain, cells: Cells, stream: np.ndarray) -
     return misses
 
 
-@inner
+@inline
 def _slide_ridges(chain: Chain, cells: Cells, stream: np.ndarray) -> None:
     """Raise a block's effects and lower its row of B alike, which only the priors notice."""
     sums, shifts = np.zeros(len(chain.size)), np.zeros(len(chain.size))
@@ -217,7 +217,7 @@ def _slide_ridges(chain: Chain, cells: Cells, stream: np.ndarray) -> None:
         chain.effect[node] += shifts[chain.labels[node]]
 
 
-@borrowing
+@inline
 def _draw_spread(ties: Ties, chain: Chain, side: int, stream: np.ndarray) -> None:
     """A step on ln σ with the effects held, under σ ~ HalfNormal(1)."""
     count = squares = 0.0
@@ -231,7 +231,7 @@ def _draw_spread(ties: Ties, chain: Chain, side: int, stream: np.ndarray) -> Non
         chain.spread[side] = trial
 
 
-@inner
+@inline
 def _stretch(ties: Ties, chain: Chain, side: int, misses: float, stream: np.ndarray) -> None:
     """Scale σ and its effects together, which mixes when σ is small and `_draw_spread` cannot."""
     spread = chain.spread[side]

@@ -19,11 +19,11 @@ from occam_core.evidence.blocks.sampler.state import (
 from occam_core.evidence.blocks.sampler.variates import logit_beta, softplus
 from occam_core.evidence.blocks.sampler.visit import Visit
 from occam_core.evidence.blocks.ties import Ties
-from occam_core.evidence.inner import borrowing, signed
 from occam_core.evidence.vectors import (
     WIDTH,
 )
 from occam_core.features.lanes import load, total
+from occam_core.kernel import borrowing, signed
 
 
 @borrowing

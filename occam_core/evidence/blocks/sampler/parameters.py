@@ -14,7 +14,6 @@ from occam_core.evidence.blocks.sampler.state import (
     set_log_odds,
 )
 from occam_core.evidence.blocks.sampler.variates import accepts, jitter, logit_beta, softplus
-from occam_core.evidence.inner import borrowing, inner, signed
 from occam_core.evidence.vectors import (
     WIDTH,
     Floats,
@@ -28,6 +27,7 @@ from occam_core.evidence.vectors import (
     write,
 )
 from occam_core.features.lanes import load, total
+from occam_core.kernel import borrowing, inline, inner, signed
 
 
 @inner
@@ -37,7 +37,7 @@ def cells_at(grid: np.ndarray, row: int, column: int) -> Cells:
     return Cells(a, b, False, log_gamma(a + b) - log_gamma(a) - log_gamma(b), 1.0)
 
 
-@borrowing
+@inline
 def draw_probabilities(chain: Chain, cells: Cells, stream: np.ndarray) -> None:
     """Each pair of blocks' probability, from its Beta posterior."""
     for i in range(chain.n_blocks[0]):
@@ -48,7 +48,7 @@ def draw_probabilities(chain: Chain, cells: Cells, stream: np.ndarray) -> None:
             set_log_odds(chain, signed(PLAIN), row, column, value)
 
 
-@borrowing
+@inline
 def draw_pooled_prior(chain: Chain, target: Target, stream: np.ndarray) -> None:
     """A Metropolis step along each axis of the grid, with the probabilities integrated out."""
     point, grid = chain.point, target.grid
@@ -73,7 +73,7 @@ def _grid_posterior(chain: Chain, grid: np.ndarray, row: int, column: int) -> fl
     return grid[row, column, 2] + total(lanes)
 
 
-@borrowing
+@inline
 def draw_positions(chain: Chain, cells: Cells, stream: np.ndarray) -> None:
     """Metropolis steps on each block's logit x, for the rank-1 model."""
     end = reach(chain)

@@ -8,12 +8,12 @@ import numpy as np
 from occam_core.evidence.blocks.sampler.variates import softplus
 from occam_core.evidence.blocks.ties import Ties, degrees_and_chances, tally
 from occam_core.evidence.families.pooled import log_hyperprior, shapes
-from occam_core.evidence.inner import borrowing, signed
 from occam_core.evidence.matching import position_prior
 from occam_core.evidence.problem import Problem
 from occam_core.evidence.vectors import (
     WIDTH,
 )
+from occam_core.kernel import borrowing, signed
 from occam_core.streams import Whole
 
 PLAIN, POOLED, RANK1, CORRECTED = range(4)

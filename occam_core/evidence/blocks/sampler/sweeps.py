@@ -36,7 +36,6 @@ from occam_core.evidence.blocks.sampler.state import (
 )
 from occam_core.evidence.blocks.sampler.visit import Visit, count_by_slot, look_around, tell_of_move
 from occam_core.evidence.blocks.ties import Ties
-from occam_core.evidence.inner import borrowing, inner, signed
 from occam_core.evidence.vectors import (
     WIDTH,
     Floats,
@@ -48,7 +47,7 @@ from occam_core.evidence.vectors import (
     read,
 )
 from occam_core.features.lanes import less, load, select, store, total
-from occam_core.kernel import kernel
+from occam_core.kernel import borrowing, inline, kernel, signed
 from occam_core.streams import uniform
 
 # A pair wrongly together weighs this much more than one wrongly apart. At 1, nothing would draw the
@@ -116,7 +115,7 @@ def run_sweeps(
         distance += actual
 
 
-@inner
+@inline
 def _sweep(
     ties: Ties,
     target: Target,

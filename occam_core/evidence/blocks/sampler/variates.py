@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from occam_core.evidence.inner import inner
-from occam_core.kernel import kernel
+from occam_core.kernel import inner, kernel
 from occam_core.streams import uniform
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from occam_core.evidence.blocks.ties import Ties, can_tie
-from occam_core.evidence.inner import borrowing, inner
 from occam_core.evidence.vectors import WIDTH, floats, lane_of, read
 from occam_core.features.lanes import load, select, store
+from occam_core.kernel import borrowing, inner
 
 
 class Visit(NamedTuple):
