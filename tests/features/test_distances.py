@@ -26,8 +26,10 @@ def test_path_features_match_networkx(awkward, value):
         nx.gnm_random_graph(513, 2000, seed=1),
         nx.gnm_random_graph(1700, 1500, seed=1),
         nx.disjoint_union_all([nx.cycle_graph(700), nx.star_graph(600), nx.path_graph(400)]),
+        nx.random_labeled_tree(3000, seed=1),
+        nx.grid_2d_graph(30, 90),
     ],
-    ids=["one full search", "one node more", "fragments", "deep and shallow components"],
+    ids=["one full search", "one node more", "fragments", "deep and shallow", "tree", "lattice"],
 )
 def test_large_graphs_match_igraph(graph, value, batch_of):
     peer = ig.Graph.from_networkx(graph)
