@@ -1,92 +1,30 @@
 """What a person waits for, by the clock on the wall, on all cores."""
 
 import os
-import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from playwright.sync_api import Browser, Page
-
 import occam_core as occam
-from benchmarks.dashboard import chromium, dashboard, drag_slider, settle, visit
-from benchmarks.timing import NETWORKS, Table, format_seconds, seconds
+from benchmarks.dashboard import OCCAM
+from benchmarks.gestures import beside_target, browser_waits
+from benchmarks.timing import NETWORKS, Table, seconds
 
 Wait = tuple[str, float, float | None]
 
-_MOVES = 9
-_WATCH = """() => {
-    window.wait = new Promise(resolve => {
-        let released;
-        document.addEventListener("pointerup", () => (released = performance.now()), true);
-        const painted = () => setTimeout(() => resolve(performance.now() - released));
-        new MutationObserver(() => released && requestAnimationFrame(painted))
-            .observe(document.querySelector(".occam-chart"), {attributeFilter: ["data-painted"]});
-    });
-}"""
-
 
 def run() -> Iterator[Table]:
-    with chromium() as browser:
-        waits = [*_starts(browser), *_gestures(browser)]
+    yield browser_waits()
     rows = [
-        [
-            work,
-            format_seconds(wait) + " **(missed)**" * bool(target and wait > target),
-            format_seconds(target) if target else "–",
-        ]
-        for work, wait, target in [*waits, *_calls(), *_commands()]
+        [work, *beside_target(wait, target)] for work, wait, target in [*_calls(), *_commands()]
     ]
-    yield Table("What a person waits for", ["Work", "Wait", "Target"], rows)
-
-
-def _starts(browser: Browser) -> Iterator[Wait]:
-    with tempfile.TemporaryDirectory() as empty:
-        start = time.perf_counter()
-        with dashboard(NUMBA_CACHE_DIR=empty) as (address, _):
-            page = visit(browser, address)
-            yield "Browser: the very first start, to a chart", time.perf_counter() - start, 20
-            page.get_by_role("button", name="Report").and_(page.locator(":enabled")).wait_for()
-            yield "Browser: the same, to the final verdict", time.perf_counter() - start, None
-            page.close()
-
-
-def _gestures(browser: Browser) -> Iterator[Wait]:
-    with dashboard() as (address, _):
-        page = visit(browser, f"{address}/compare")
-        settle(page)
-        page.close()
-    start = time.perf_counter()
-    with dashboard() as (address, _):
-        page = visit(browser, address)
-        yield "Browser: a later start, to a chart", time.perf_counter() - start, 5
-        settle(page)
-        page.get_by_role("combobox", name="Or an example").click()
-        page.get_by_role("option").nth(1).click()
-        settle(page)
-        yield "Browser: Evidence, strength slider to chart, 100 nodes", _slide(page), None
-        page.close()
-        for n_nodes, target in [(100, 0.25), (1000, 0.4)]:
-            page = visit(browser, f"{address}/priors")
-            page.get_by_label("Nodes", exact=True).fill(str(n_nodes))
-            page.keyboard.press("Enter")
-            settle(page)
-            yield f"Browser: Priors, slider to chart, {n_nodes:,} nodes", _slide(page), target
-            page.close()
-
-
-def _slide(page: Page) -> float:
-    """The median wait. Each move goes somewhere new, so that none is answered from memory."""
-    waits = []
-    for _ in range(_MOVES):
-        page.evaluate(_WATCH)
-        drag_slider(page, 6)
-        waits.append(page.evaluate("window.wait") / 1000)
-        settle(page)
-    return statistics.median(waits)
+    yield Table(
+        "What a person waits for in Python and at the command line",
+        ["Work", "Wait", "Target"],
+        rows,
+    )
 
 
 def _wall(call: Callable[[], object]) -> float:
@@ -130,6 +68,5 @@ def _commands() -> Iterator[Wait]:
 
 def _command(*arguments: str | os.PathLike[str]) -> float:
     start = time.perf_counter()
-    program = Path(sys.executable).with_name("occam")
-    subprocess.run([program, *arguments], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([OCCAM, *arguments], check=True, stdout=subprocess.DEVNULL)
     return time.perf_counter() - start

@@ -3,15 +3,11 @@
 import pandas as pd
 from playwright.sync_api import expect
 
+from benchmarks.dashboard import settle, upload
 from occam_core import BlockModel, compare_models, read_network, sample_graph
 
 
-def upload(page, path):
-    page.get_by_test_id("stSidebar").locator("input[type=file]").first.set_input_files(path)
-    expect(page.get_by_test_id("stMain")).to_contain_text(path.name)
-
-
-def test_real_networks_go_from_upload_to_a_verdict(visit, settle, data):
+def test_real_networks_go_from_upload_to_a_verdict(visit, data):
     folder, page = data / "networks", visit("compare")
     upload(page, folder / "polbooks.gml")
     settle(page)
@@ -29,7 +25,7 @@ def test_real_networks_go_from_upload_to_a_verdict(visit, settle, data):
             expect(page.get_by_test_id("stMain")).to_contain_text(words)
 
 
-def test_a_sociologist_asks_communities_or_hubs_and_gets_a_paragraph(visit, settle, tmp_path):
+def test_a_sociologist_asks_communities_or_hubs_and_gets_a_paragraph(visit, tmp_path):
     ties = sample_graph(BlockModel(n_blocks=3, mean_degree=7, mixing=0.12), 45).edges
     sheet = pd.DataFrame(ties, columns=["Pupil", "Friend"]).map("Pupil {}".format)
     sheet.to_excel(tmp_path / "friends.xlsx", index=False)

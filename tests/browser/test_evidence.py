@@ -2,6 +2,8 @@ import re
 
 import pytest
 
+from benchmarks.dashboard import settle, upload
+
 # Log evidences of the first connectome, computed independently: rank-1 blocks, then free blocks.
 SCAN_1 = {
     "er": -61079.84,
@@ -22,17 +24,10 @@ SPECIAL_FILES = {
 }
 
 
-def upload(page, path, settle):
-    from playwright.sync_api import expect
-
-    page.locator("input[type=file]").first.set_input_files(path)
-    expect(page.get_by_test_id("stMain")).to_contain_text(f"{path.name}:")
-    settle(page)
-
-
-def test_an_uploaded_connectome_gets_its_known_evidences(visit, settle, data):
+def test_an_uploaded_connectome_gets_its_known_evidences(visit, data):
     page = visit()
-    upload(page, data / "connectomes" / "scan1.graphml", settle)
+    upload(page, data / "connectomes" / "scan1.graphml")
+    settle(page)
     assert "764 nodes, 15,679 edges" in page.get_by_test_id("stMain").inner_text()
     assert "hidden blocks" in page.locator(".occam-verdict").inner_text()
     for explanation in page.locator(".occam-ladder summary").all():
@@ -44,11 +39,12 @@ def test_an_uploaded_connectome_gets_its_known_evidences(visit, settle, data):
     assert page.locator(".occam-chart[data-painted]").count() >= 2
 
 
-def test_two_mode_and_incomplete_files_get_a_sensible_verdict(visit, settle, data):
+def test_two_mode_and_incomplete_files_get_a_sensible_verdict(visit, data):
     page = visit()
     page.get_by_role("tab", name="Blocks").click()
     for name, (caveat, shape) in SPECIAL_FILES.items():
-        upload(page, data / "networks" / name, settle)
+        upload(page, data / "networks" / name)
+        settle(page)
         assert caveat in page.get_by_test_id("stMain").inner_text()
         assert re.search(
             "hidden blocks|uneven degrees", page.locator(".occam-verdict").inner_text()

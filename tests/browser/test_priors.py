@@ -3,21 +3,18 @@
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.dashboard import drag_slider, settle
+
 CURVES = """name => document.querySelector(".occam-plot").data
     .filter(trace => trace.name === name && trace.fill).map(trace => [trace.x0, trace.y])"""
 
 
-def test_moving_a_slider_changes_that_models_histograms_alone(visit, settle):
+def test_moving_a_slider_changes_that_models_histograms_alone(visit):
     page = visit("priors")
     settle(page)
     before = {name: page.evaluate(CURVES, name) for name in ("ER", "BA")}
     assert len(before["ER"]) == 2
-    thumb = page.get_by_test_id("stSidebar").get_by_test_id("stSliderThumbValue").first
-    box = thumb.locator("..").bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-    page.mouse.down()
-    page.mouse.move(box["x"] + 50, box["y"], steps=4)
-    page.mouse.up()
+    drag_slider(page, 50)
     settle(page)
     assert page.evaluate(CURVES, "ER") != before["ER"]
     assert page.evaluate(CURVES, "BA") == before["BA"]
@@ -41,7 +38,7 @@ def drag_range(page, panel, low, high):
     page.mouse.up()
 
 
-def test_an_ecologist_with_no_data_drags_a_range_fits_and_carries_the_prior(visit, settle):
+def test_an_ecologist_with_no_data_drags_a_range_fits_and_carries_the_prior(visit):
     page = visit("priors")
     page.get_by_role("button", name="Start over").click()
     page.get_by_role("button", name="Start", exact=True).click()

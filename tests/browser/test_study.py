@@ -2,6 +2,8 @@ import json
 
 from playwright.sync_api import expect
 
+from benchmarks.dashboard import settle
+
 NAME = "![x](http://127.0.0.1:9/x.png)<b>=1+1"
 
 
@@ -11,7 +13,7 @@ def download(page, button):
     return started.value.path()
 
 
-def test_a_range_survives_a_reload_a_study_file_and_a_damaged_one(visit, settle):
+def test_a_range_survives_a_reload_a_study_file_and_a_damaged_one(visit):
     page = visit("priors")
     low = page.get_by_label("From", exact=True).first
     low.fill("0.17")
@@ -36,7 +38,7 @@ def test_a_range_survives_a_reload_a_study_file_and_a_damaged_one(visit, settle)
     expect(other.get_by_label("From", exact=True).first).to_have_value("0.17")
 
 
-def test_a_cohort_leaves_as_a_chart_a_table_and_an_offline_report(visit, settle, browser, tmp_path):
+def test_a_cohort_leaves_as_a_chart_a_table_and_an_offline_report(visit, browser, tmp_path):
     page = visit("cohort")
     settle(page)
     verdict = page.locator(".occam-verdict").inner_text()

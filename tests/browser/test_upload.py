@@ -3,10 +3,10 @@
 import numpy as np
 from playwright.sync_api import expect
 
+from benchmarks.dashboard import settle
 
-def test_a_correlation_matrix_is_asked_about_and_owes_nothing_to_the_file_before(
-    visit, settle, tmp_path
-):
+
+def test_a_correlation_matrix_is_asked_about_and_owes_nothing_to_the_file_before(visit, tmp_path):
     np.save(tmp_path / "fc.npy", np.corrcoef(np.random.default_rng(0).random((20, 30))))
     (tmp_path / "ties.csv").write_text("a,b\nb,c\nc,d\nd,a\n")
     (tmp_path / "bad.csv").write_text("a,b,1\nb,c,2\nc,d,many\nd,a,1\n")
