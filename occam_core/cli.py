@@ -1,6 +1,8 @@
 """The `occam` command: find the subcommand, run it, and print its result."""
 
 import argparse
+import atexit
+import gc
 import json
 import os
 import sys
@@ -21,6 +23,7 @@ COMMANDS = {
     "reproduce": "rerun an experiment of either paper",
     "run": "recompute a saved study",
 }
+_BETWEEN_FULL_COLLECTIONS = 1000
 
 
 class _Parser(argparse.ArgumentParser):
@@ -33,6 +36,9 @@ def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     # Our own threads fill the cores; BLAS's would only fight them.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    # Each full collection, and the one on exit, would search all that the libraries have loaded.
+    gc.set_threshold(*gc.get_threshold()[:2], _BETWEEN_FULL_COLLECTIONS)
+    atexit.register(gc.freeze)
     try:
         if not arguments or arguments[0].startswith("--server."):
             return import_module("occam_core.ui.launch").launch(arguments)

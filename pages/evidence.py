@@ -18,6 +18,7 @@ from occam_core.ui.export import export_menu
 from occam_core.ui.jobs import run_job
 from occam_core.ui.network.panel import network_panel
 from occam_core.ui.text import note
+from occam_core.ui.warm_up import evidence_for
 
 VIEWS = ["Ranking", "Groupings", "Blocks", "Occam's razor", "Fit", "Robustness"]
 
@@ -26,7 +27,7 @@ def show_page(network: Network) -> None:
     graph = as_graph(network.graph)
     asked = ask_question(graph)
     key = (graph.digest, asked)
-    outcome = run_job("evidence", key, partial(asked.answer, network))
+    outcome = run_job("evidence", key, partial(evidence_for, network, asked))
     top = st.container(gap="xxsmall")
     with top.container(horizontal=True, wrap=False, vertical_alignment="center"):
         headline.show_size(network, graph, asked)

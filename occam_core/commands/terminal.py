@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
-from occam_core.kernel import COMPILING, is_compiling
 from occam_core.progress import OnProgress, Progress
 
 
@@ -16,6 +15,9 @@ def progress_bar() -> Iterator[OnProgress]:
     with tqdm(total=1, disable=None, leave=False, delay=0.5, miniters=0, bar_format=layout) as bar:
 
         def show(progress: Progress) -> None:
+            # Not every command needs Numba.
+            from occam_core.kernel import COMPILING, is_compiling
+
             bar.set_description_str(COMPILING if is_compiling() else progress.message, False)
             bar.update(min(progress.done / (progress.total or 1), 1) - bar.n)
 

@@ -20,6 +20,8 @@ Value = TypeVar("Value")
 
 _REMEMBERED = 6  # results kept for each slot
 _PATIENCE = 0.3  # seconds before a partial result is shown; three times that with none to show
+# Seconds between polls: a tenth of the job's age within these, so a short job's end is seen soon.
+_SOONEST_POLL, _LATEST_POLL = 0.1, 0.3
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class _Job(Generic[Value]):
         self.key = key
         self.latest = Progress(0, 1, "Working")
         self.cancelled = False
+        self.started = time.monotonic()
+        self.has_result = threading.Event()
         self.future: Future[Value] = Future()
         threading.Thread(target=self._run, args=[work], daemon=True).start()
 
@@ -48,12 +52,15 @@ class _Job(Generic[Value]):
             pass
         except Exception as error:
             self.future.set_exception(error)
+        self.has_result.set()
 
     def _listen(self, progress: Progress) -> None:
         if self.cancelled:
             raise CancelledError
         keeps_last = progress.partial is None
         self.latest = replace(progress, partial=self.latest.partial) if keeps_last else progress
+        if not keeps_last:
+            self.has_result.set()
 
 
 def _cancel_all(jobs: dict[str, _Job]) -> None:
@@ -89,7 +96,7 @@ def run_job(slot: str, key: Hashable, work: Callable[[OnProgress], Value]) -> Ou
         if job is None:
             job = jobs[slot] = _Job(key, work)
             wait([job.future], _PATIENCE)
-            wait([job.future], 2 * _PATIENCE if job.latest.partial is None else 0)
+            job.has_result.wait(2 * _PATIENCE)
         if not job.future.done() or job.future.exception():
             return _show_unfinished(slot, job)
         value = job.future.result()
@@ -120,19 +127,22 @@ def _show_unfinished(slot: str, job: _Job[Value]) -> Outcome[Value]:
                 st.rerun()
     else:
         with st.container(key=f"occam-running-{slot}"):
-            _watch(slot, job, partial)
+            _watch(slot, job, partial, time.monotonic())
     return Outcome(partial, done=False)
 
 
 @st.fragment
-def _watch(slot: str, job: _Job, shown: object) -> None:
+def _watch(slot: str, job: _Job, shown: object, shown_at: float) -> None:
     """Show progress, and rerun the page when there is more to show than `shown`."""
+    now = time.monotonic()
+    # New data tells the browser that its last poll was answered.
+    data = {"at": now, "seconds": min(max((now - job.started) / 10, _SOONEST_POLL), _LATEST_POLL)}
     with st.container(key=f"occam-idle-poll-{slot}"):
-        # New data tells the browser that its last poll was answered.
-        timer = component("poll")(key=f"poll-{slot}", data=time.time(), on_poll_change=lambda: None)
+        timer = component("poll")(key=f"poll-{slot}", data=data, on_poll_change=lambda: None)
     latest = job.latest
+    has_more = latest.partial is not shown and now - shown_at > _PATIENCE
     # The first call is no poll: it is part of the page's own run, which must draw what it has.
-    if job.cancelled or (timer.poll and (job.future.done() or latest.partial is not shown)):
+    if job.cancelled or (timer.poll and (job.future.done() or has_more)):
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         with st.container(gap="xsmall"):

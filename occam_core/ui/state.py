@@ -1,6 +1,6 @@
 """What one visitor has chosen. It is the same on every page, and no other visitor's."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -9,6 +9,7 @@ from occam_core.io.examples import default_network
 from occam_core.io.network import Network
 
 Question = TypeVar("Question")
+Value = TypeVar("Value")
 
 
 def network() -> Network:
@@ -46,3 +47,11 @@ def key(name: str, *depends_on: object) -> str:
 def cache(name: str) -> dict[Any, Any]:
     """A dict that lasts for this visit."""
     return st.session_state.setdefault(f"occam-cache-{name}", {})
+
+
+def latest(name: str, depends_on: object, make: Callable[[], Value]) -> Value:
+    """What `make` returns, made again only when `depends_on` has changed."""
+    kept = cache("latest").get(name)
+    if kept is None or kept[0] != depends_on:
+        kept = cache("latest")[name] = depends_on, make()
+    return kept[1]

@@ -1,10 +1,9 @@
 // Asks the server for news of a job, but only while the page is idle. Streamlit's own `run_every`
 // also asks as a run ends, and a busy server then drops that run's output, the timer included.
 
-const INTERVAL = 300;
 const PATIENCE = 5000;
 
-export default function ({ parentElement, setTriggerValue }) {
+export default function ({ data, parentElement, setTriggerValue }) {
   let asked = -PATIENCE;
   clearInterval(parentElement.timer);
   parentElement.timer = setInterval(() => {
@@ -14,5 +13,5 @@ export default function ({ parentElement, setTriggerValue }) {
       asked = performance.now();
       setTriggerValue("poll", asked);
     }
-  }, INTERVAL);
+  }, 1000 * data.seconds);
 }

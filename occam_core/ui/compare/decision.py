@@ -1,5 +1,7 @@
 """The decision: the scores, the way to them, and where the network falls in each model."""
 
+from functools import partial
+
 import streamlit as st
 
 from occam_core.charts.compare import feature_histograms, score_bars
@@ -7,6 +9,7 @@ from occam_core.compare.comparison import Comparison
 from occam_core.compare.decision import Pair
 from occam_core.compare.verdict import ABOUT_FEATURES_ONLY, relative_error, with_error
 from occam_core.report.compare_tables import features_table, models_table
+from occam_core.ui import state
 from occam_core.ui.chart import show_chart
 from occam_core.ui.table import show_table
 from occam_core.ui.text import note, verdict
@@ -73,7 +76,9 @@ def show_way(pair: Pair) -> None:
 
 def show_features(comparison: Comparison) -> None:
     """Where the network falls in each model, then the numbers."""
-    show_chart(feature_histograms(comparison.evidence), "compare-features")
+    # Half of a rerun would go on this chart, which no weight or loss changes.
+    draw = partial(feature_histograms, comparison.evidence)
+    show_chart(state.latest("compare-features", comparison.evidence, draw), "compare-features")
     columns = {name: st.column_config.Column(help=text) for name, text in _EXPLANATIONS.items()}
     show_table(models_table(comparison), "compare-models", column_config=columns)
     st.markdown("**Each feature on its own**")

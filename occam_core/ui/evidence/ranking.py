@@ -1,5 +1,7 @@
 """The first view: the Bayes factors, the network by block, and the ranked table."""
 
+from functools import partial
+
 import streamlit as st
 
 from occam_core.charts.evidence import factor_figure, reference_row
@@ -46,8 +48,5 @@ def show_ranking(graph: Graph, scores: Scores) -> None:
 def _show_network(graph: Graph, blocks: Blocks, height: int) -> None:
     # Laying out is the one slow step of a rerun, so the latest picture is kept.
     key = (graph.digest, blocks.labels.tobytes(), blocks.names, height)
-    kept = state.cache("evidence-network")
-    if kept.get("key") != key:
-        figure = network_figure(graph, blocks.labels, blocks.names, height=height)
-        kept.update(key=key, figure=figure)
-    show_chart(kept["figure"], "network")
+    draw = partial(network_figure, graph, blocks.labels, blocks.names, height=height)
+    show_chart(state.latest("evidence-network", key, draw), "network")
