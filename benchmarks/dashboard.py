@@ -32,7 +32,7 @@ _IDLE = """() => {
 
 
 @contextmanager
-def dashboard(program: Path = OCCAM, **environment: str) -> Iterator[tuple[str, int]]:
+def dashboard(program: Path = OCCAM, /, **environment: str) -> Iterator[tuple[str, int]]:
     """The address and process id of a dashboard that has just begun to listen."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
