@@ -4,11 +4,12 @@ Numba compiles one function at a time in a process. So the server prepares the l
 on a first start a second process fills the disk cache for the other pages.
 """
 
-import atexit
 import gc
 import hashlib
+import os
 import subprocess
 import sys
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -16,10 +17,11 @@ from pathlib import Path
 from occam_core.checks.fit import check_fit
 from occam_core.evidence.result import Scores
 from occam_core.features.describe import describe
-from occam_core.io.examples import default_network
+from occam_core.io.examples import default_network, example_network
 from occam_core.io.network import Network
 from occam_core.io.warm_up import compile_readers
 from occam_core.kernel import CACHE
+from occam_core.models.graphon import Graphon
 from occam_core.models.table import MODELS
 from occam_core.predictive.simulate import sample_graph
 from occam_core.progress import OnProgress
@@ -42,8 +44,7 @@ def warm_up() -> None:
     marker, helper = _marker(), None
     if not marker.exists():
         # -P keeps the folder that Occam was started in off the helper's import path.
-        helper = subprocess.Popen([sys.executable, "-P", "-m", __name__])
-        atexit.register(helper.kill)
+        helper = subprocess.Popen([sys.executable, "-P", "-m", __name__], stdin=subprocess.PIPE)
     network = default_network()
     scores = _example_answers[EvidenceQuestion()] = EvidenceQuestion().answer(network)
     if helper and helper.wait() == 0:
@@ -51,7 +52,7 @@ def warm_up() -> None:
             marker.touch()
     # The first visitor's browser is loading now, and needs the cores more.
     time.sleep(_PAUSE)
-    _other_pages()
+    prepare_other_pages()
     check_fit(network.graph, scores)
     _resume_collections()
 
@@ -64,13 +65,16 @@ def _resume_collections() -> None:
     gc.set_threshold(young, middle, middle)
 
 
-def _other_pages() -> None:
+def prepare_other_pages() -> None:
     network = default_network()
     PriorsQuestion(draws=100).answer()
     CompareQuestion(draws=100, max_draws=100).answer(network)
-    describe(network.graph)
+    for graph in (network.graph, example_network("davis")):
+        describe(graph)
     for family in MODELS.values():
         sample_graph(family())
+    graphon = Graphon.from_blocks(network.graph, None)
+    sample_graph(graphon, graphon.n_nodes, unobserved=[(0, 1)])
     compile_readers()
 
 
@@ -81,5 +85,12 @@ def _marker() -> Path:
     return CACHE / f"warm-{hashlib.sha256(ascii(stamps).encode()).hexdigest()[:16]}"
 
 
+def _end_with_the_server() -> None:
+    """The pipe from the server closes however it stops, even by a signal."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
 if __name__ == "__main__":
-    _other_pages()
+    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    prepare_other_pages()

@@ -32,14 +32,26 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def address(browser, tmp_path_factory):
+def installed(tmp_path_factory):
+    """A read-only folder with the wheel in it."""
+    folder = tmp_path_factory.mktemp("installed")
+    pip = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-build-isolation"]
+    subprocess.run([*pip, "--target", folder, CHECKOUT], check=True)
+    folders = [folder, *filter(Path.is_dir, folder.rglob("*"))]
+    for each in folders:
+        each.chmod(0o555)
+    yield folder
+    for each in folders:
+        each.chmod(0o755)
+
+
+@pytest.fixture(scope="session")
+def address(browser, request):
     """The address of a running dashboard. OCCAM_DASHBOARD names one to use instead."""
     if given := os.environ.get("OCCAM_DASHBOARD"):
         yield given
         return
-    folder = tmp_path_factory.mktemp("installed")
-    pip = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-build-isolation"]
-    subprocess.run([*pip, "--target", folder, CHECKOUT], check=True)
+    folder = request.getfixturevalue("installed")
     with dashboard(folder / "bin" / "occam", PYTHONPATH=str(folder)) as (started, _):
         yield started
 
