@@ -3,6 +3,7 @@
 import sys
 import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
 
@@ -11,6 +12,8 @@ from threadpoolctl import ThreadpoolController
 _lock = threading.Lock()
 _limit = ExitStack()
 _holders = 0
+# From threadpoolctl 3.8, only the thread that set a limit can lift it.
+_keeper = ThreadPoolExecutor(1, thread_name_prefix="occam-blas")
 
 
 @contextmanager
@@ -19,8 +22,7 @@ def one_blas_thread() -> Iterator[None]:
     global _holders
     with _lock:
         if not _holders:
-            libraries = _libraries("scipy.linalg" in sys.modules)
-            _limit.enter_context(libraries.limit(limits=1, user_api="blas"))
+            _keeper.submit(_impose_limit).result()
         _holders += 1
     try:
         yield
@@ -28,7 +30,12 @@ def one_blas_thread() -> Iterator[None]:
         with _lock:
             _holders -= 1
             if not _holders:
-                _limit.close()
+                _keeper.submit(_limit.close).result()
+
+
+def _impose_limit() -> None:
+    libraries = _libraries("scipy.linalg" in sys.modules)
+    _limit.enter_context(libraries.limit(limits=1, user_api="blas"))
 
 
 @cache

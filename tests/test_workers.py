@@ -1,8 +1,10 @@
+import os
+import subprocess
+import sys
 import threading
 from itertools import count
 
 import pytest
-from threadpoolctl import ThreadpoolController
 
 from occam_core import workers
 from occam_core.workers import N_CORES, as_finished, map_in_order
@@ -38,19 +40,35 @@ def test_the_caller_hears_while_an_item_is_slow(monkeypatch):
     assert list(map_in_order(heard.wait, [30], waiting=heard.set)) == [True]
 
 
-def test_blas_keeps_to_one_thread_within_an_item_and_gets_its_threads_back():
-    def threads(_=None):
-        return [each["num_threads"] for each in blas.info()]
+BLAS_PROGRAM = """
+import threading, time, numpy, threadpoolctl
+from occam_core.blas import one_blas_thread
+from occam_core.workers import map_in_order
 
-    blas = ThreadpoolController().select(user_api="blas")
-    if not threads():
-        pytest.skip("this BLAS has no thread control")
-    # An item that an earlier test abandoned would still hold the limit.
-    list(map_in_order(threading.Barrier(N_CORES).wait, [30] * N_CORES))
-    with blas.limit(limits=2):
-        before = threads()
-        assert all(1 in inside for inside in map_in_order(threads, range(3)))
-        assert threads() == before
+def threads(_=None):
+    return max((each["num_threads"] for each in threadpoolctl.threadpool_info()), default=0)
+
+def hold(seconds):
+    with one_blas_thread():
+        time.sleep(seconds)
+
+before, inside = threads(), max(map_in_order(threads, range(3)))
+last_to_leave = threading.Thread(target=hold, args=[0.2])
+with one_blas_thread():
+    last_to_leave.start()
+    time.sleep(0.1)
+last_to_leave.join()
+print(before, inside, threads())
+"""
+
+
+def test_blas_keeps_to_one_thread_within_an_item_and_gets_its_threads_back():
+    settings = os.environ | {"OMP_NUM_THREADS": "2", "OPENBLAS_NUM_THREADS": "2"}
+    output = subprocess.check_output([sys.executable, "-c", BLAS_PROGRAM], env=settings, text=True)
+    before, inside, after = map(int, output.split())
+    if before < 2:
+        pytest.skip("this BLAS has no threads to control")
+    assert (inside, after) == (1, before)
 
 
 def test_one_callers_long_items_do_not_hold_up_anothers():
