@@ -27,8 +27,11 @@ _OPTIONS: dict[str, Any] = {
 }
 _config_lock = threading.Lock()
 
-# Numba's `int` keeps a uint32 as it is, and a kernel is compiled again for each type of argument.
+# Casts for kernels. Numba checks a signed index for being negative, and an unsigned one it does
+# not. It makes a float of signed plus unsigned, its `int` keeps a uint32 as it is, and it compiles
+# a callee again for each type of argument and each bare constant.
 signed = cast(Callable[[Any], int], np.int64)
+unsigned = cast(Callable[[Any], int], np.uint32)
 
 
 class _Compilations(event.Listener):

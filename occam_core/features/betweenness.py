@@ -18,16 +18,8 @@ from occam_core.features.lanes import (
     total,
 )
 from occam_core.features.sources import Deal, in_one
-from occam_core.features.structure import (
-    all_nodes,
-    components,
-    entries,
-    signed,
-    subgraph,
-    two_core,
-    unsigned,
-)
-from occam_core.kernel import inline, kernel
+from occam_core.features.structure import all_nodes, components, entries, subgraph, two_core
+from occam_core.kernel import inline, inner, kernel, signed, unsigned
 
 _SOURCES = 16
 _FEWEST_SOURCES = 8 * _SOURCES
@@ -87,7 +79,7 @@ def _betweenness(indptr: np.ndarray, indices: np.ndarray, share: int, n_shares: 
     return result
 
 
-@kernel
+@inner
 def _brandes(
     ptr: np.ndarray, indices: np.ndarray, weights: np.ndarray, share: int, n_shares: int
 ) -> np.ndarray:

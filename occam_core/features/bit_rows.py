@@ -6,8 +6,7 @@ Each function takes every edge once, from its tail to its head, with no directed
 import numpy as np
 
 from occam_core.features.lanes import aligned_zeros, count_ones, load, padded, repeat, total
-from occam_core.features.structure import signed
-from occam_core.kernel import inline, kernel
+from occam_core.kernel import borrowing, inline, inner, signed
 
 _WORDS = 8
 # The matrix then takes 32 MB.
@@ -20,13 +19,13 @@ def n_vectors(n: int) -> int:
     return padded(n, 64 * _WORDS) // (64 * _WORDS)
 
 
-@kernel
+@borrowing
 def _mark(bits: np.ndarray, row: int, column: int, row_step: int, word_step: int) -> None:
     word = signed(row) * row_step + (signed(column) >> 6) * word_step
     bits[np.uint64(word)] |= 1 << (signed(column) & 63)
 
 
-@kernel
+@inner
 def triangles_by_bits(n: int, tails: np.ndarray, heads: np.ndarray) -> np.ndarray:
     """The triangles on each edge. O(mn / 512)."""
     stride = n_vectors(n) * _WORDS
@@ -46,7 +45,7 @@ def triangles_by_bits(n: int, tails: np.ndarray, heads: np.ndarray) -> np.ndarra
     return counts
 
 
-@kernel
+@inner
 def four_cycles_by_bits(n: int, tails: np.ndarray, heads: np.ndarray) -> int:
     """Cycles of four nodes, induced or not, from each pair's common neighbours. O(n³ / 512)."""
     words = padded(n, 64) // 64
@@ -68,7 +67,7 @@ def four_cycles_by_bits(n: int, tails: np.ndarray, heads: np.ndarray) -> int:
     return ways // 4
 
 
-@kernel
+@inner
 def four_cliques_by_bits(n: int, tails: np.ndarray, heads: np.ndarray) -> int:
     """Each is met once, as a head that a triangle's nodes share. O(triangles × n / 512)."""
     stride = n_vectors(n) * _WORDS

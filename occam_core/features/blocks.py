@@ -22,7 +22,7 @@ from occam_core.features.structure import (
     subgraph,
     two_core,
 )
-from occam_core.kernel import inline, kernel
+from occam_core.kernel import inline, inner, kernel
 
 # An eigenvalue that is zero, as regular graphs can have, must not turn negative by rounding.
 _MARGIN = 1e-7
@@ -77,7 +77,7 @@ def _branching(ptr: np.ndarray, start: int, stop: int) -> float:
     return onward / max(ends, 1)
 
 
-@kernel
+@inner
 def _count(
     ptr: np.ndarray, indices: np.ndarray, members: np.ndarray, r_squared: float, numbers: np.ndarray
 ) -> tuple[int, int]:
@@ -110,7 +110,7 @@ def _count(
     return counts[0], counts[0 if mirrored else 1]
 
 
-@kernel
+@inner
 def _is_bipartite(
     ptr: np.ndarray, indices: np.ndarray, members: np.ndarray, sides: np.ndarray
 ) -> bool:
@@ -128,7 +128,7 @@ def _is_bipartite(
     return around != 3
 
 
-@kernel
+@inner
 def _steps(plan: Schedule, step_nanoseconds: float) -> float:
     """What an elimination costs, in steps of Lanczos; infinite if it would not fit in memory."""
     fits = plan.widest**2 + plan.stack <= _MOST_NUMBERS

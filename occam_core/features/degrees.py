@@ -6,8 +6,7 @@ from collections.abc import Collection
 import numpy as np
 
 from occam_core.batch import Batch
-from occam_core.features.structure import signed, unsigned
-from occam_core.kernel import kernel
+from occam_core.kernel import kernel, signed, unsigned
 
 
 def node_degrees(batch: Batch) -> np.ndarray:

@@ -8,16 +8,8 @@ import numpy as np
 from occam_core.batch import Batch
 from occam_core.features.lanes import aligned_empty, count_ones, load, padded, repeat, store, total
 from occam_core.features.sources import Deal, in_one
-from occam_core.features.structure import (
-    all_nodes,
-    by_degree,
-    components,
-    entries,
-    signed,
-    subgraph,
-    unsigned,
-)
-from occam_core.kernel import kernel
+from occam_core.features.structure import all_nodes, by_degree, components, entries, subgraph
+from occam_core.kernel import inner, kernel, signed, unsigned
 
 _WORDS = 8
 _SOURCES = 64 * _WORDS
@@ -95,7 +87,7 @@ def _distances(
     return totals, harmonic
 
 
-@kernel
+@inner
 def _is_deep(ptr: np.ndarray, indices: np.ndarray, members: np.ndarray, places: np.ndarray) -> bool:
     """Whether a component, given breadth first, is much longer than a cluster of sources is wide.
 
@@ -113,7 +105,7 @@ def _is_deep(ptr: np.ndarray, indices: np.ndarray, members: np.ndarray, places: 
     return depth * (1 - (_SOURCES / len(members)) ** 0.5) > _DEEP
 
 
-@kernel
+@inner
 def _search_by_clusters(
     ptr: np.ndarray,
     indices: np.ndarray,
@@ -133,7 +125,7 @@ def _search_by_clusters(
     for seed in range(start, stop):
         if taken[seed]:
             continue
-        size = 0
+        size = signed(0)
         for node in _nearest_first(ptr, indices, nodes[seed : seed + 1]):
             if start <= node < stop and not taken[node] and size < _SOURCES:
                 cluster[size], taken[node] = node, 1
@@ -146,7 +138,7 @@ def _search_by_clusters(
             sums[order[place]] += own_sums[place]
 
 
-@kernel
+@inner
 def _nearest_first(ptr: np.ndarray, indices: np.ndarray, roots: np.ndarray) -> np.ndarray:
     """The nodes of a connected graph, by their distance from the nearest root."""
     n = len(ptr) - 1
@@ -162,7 +154,7 @@ def _nearest_first(ptr: np.ndarray, indices: np.ndarray, roots: np.ndarray) -> n
     return order[:n]
 
 
-@kernel
+@inner
 def _search(
     ptr: np.ndarray,
     indices: np.ndarray,

@@ -12,11 +12,10 @@ from occam_core.features.structure import (
     by_degree,
     components,
     degree,
-    signed,
     subgraph,
     sum_neighbours,
 )
-from occam_core.kernel import inline, kernel
+from occam_core.kernel import inline, inner, kernel, signed
 
 _WIDTH = 8
 _RESIDUAL = 1e-10
@@ -76,7 +75,7 @@ def _row(step: int, stored: int) -> int:
     return step if step < stored else stored + (step - stored) % 3
 
 
-@kernel
+@inner
 def _leading_eigenvector(
     ptr: np.ndarray, indices: np.ndarray, basis: np.ndarray, stored: int
 ) -> np.ndarray:
@@ -97,7 +96,7 @@ def _leading_eigenvector(
     for node in range(stride):
         basis[node] = degree(ptr, node) * scale if node < n else 0.0
     # On a small graph, a look at the residual costs as much as many steps.
-    steps, check, coupling = 0, 8 + min(10, 2000 // signed(ptr[n])), 0.0
+    steps, check, coupling = signed(0), 8 + min(10, 2000 // signed(ptr[n])), 0.0
     while True:
         diagonal[steps], coupling = _lanczos_step(ptr, indices, basis, steps, stored, coupling)
         beside[steps] = coupling
@@ -119,7 +118,7 @@ def _leading_eigenvector(
     return vector
 
 
-@kernel
+@inner
 def _lanczos_step(
     ptr: np.ndarray, indices: np.ndarray, basis: np.ndarray, step: int, stored: int, coupling: float
 ) -> tuple[float, float]:
@@ -150,7 +149,7 @@ def _lanczos_step(
     return along, norm
 
 
-@kernel
+@inner
 def _leading_ritz_vector(
     diagonal: np.ndarray, beside: np.ndarray, steps: int, weights: np.ndarray
 ) -> float:

@@ -10,8 +10,8 @@ import numpy as np
 
 from occam_core.features.fronts import Fronts, front_nanoseconds
 from occam_core.features.lanes import aligned_empty, load, multiply_add, padded, repeat, store
-from occam_core.features.structure import degree, entries, signed, unsigned
-from occam_core.kernel import inline, kernel
+from occam_core.features.structure import degree, entries
+from occam_core.kernel import inline, inner, kernel, signed, unsigned
 
 # A tile of the matrix stays in registers while a panel of pivots is applied to it.
 _ROWS, _COLUMNS, _PANEL = 4, 16, 64
@@ -121,7 +121,7 @@ def count_by_elimination(
     return negative
 
 
-@kernel
+@inner
 def _eliminate(matrix: np.ndarray, stride: int, width: int, count: int, scratch: np.ndarray) -> int:
     """Eliminate the first `count` rows of an upper triangle; return how many pivots are negative.
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occam_core.features.structure import degree, entries, signed, unsigned
-from occam_core.kernel import kernel
+from occam_core.features.structure import degree, entries
+from occam_core.kernel import borrowing, inner, kernel, signed, unsigned
 
 # Lists may take this many places for each node and each end of an edge.
 _ROOM = 6
@@ -29,7 +29,7 @@ class Fronts(NamedTuple):
     parents: np.ndarray
 
 
-@kernel
+@inner
 def front_nanoseconds(width: int, rest: int) -> float:
     """The rough cost of a front that hands on `rest` nodes: its entries, and the arithmetic."""
     arithmetic = 0.004 * (float(width) ** 3 - float(rest) ** 3) * (1 + width / 10_000)
@@ -170,7 +170,7 @@ def by_minimum_degree(ptr: np.ndarray, indices: np.ndarray) -> Fronts:
     return fronts
 
 
-@kernel
+@borrowing
 def _refile(after: np.ndarray, before: np.ndarray, node: int, ring: int) -> None:
     """Take a node out of its ring, and put it first in another."""
     ahead, behind = after[node], before[node]
@@ -181,7 +181,7 @@ def _refile(after: np.ndarray, before: np.ndarray, node: int, ring: int) -> None
     after[ring] = before[first] = node
 
 
-@kernel
+@inner
 def _sort_members(fronts: Fronts, n: int) -> None:
     """Put what each front hands on in the order of elimination, by a counting sort."""
     members, starts, pivots, _ = fronts

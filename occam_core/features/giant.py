@@ -5,8 +5,8 @@ from collections.abc import Collection
 import numpy as np
 
 from occam_core.batch import Batch
-from occam_core.features.structure import entries, unsigned
-from occam_core.kernel import kernel
+from occam_core.features.structure import entries
+from occam_core.kernel import kernel, unsigned
 
 
 def giant_fraction(batch: Batch, names: Collection[str]) -> dict[str, np.ndarray]:

@@ -20,8 +20,8 @@ from occam_core.features.lanes import (
     store,
     total,
 )
-from occam_core.features.structure import degree, signed, sum_neighbours
-from occam_core.kernel import kernel
+from occam_core.features.structure import degree, sum_neighbours
+from occam_core.kernel import inner, kernel, signed
 from occam_core.streams import open_stream, uniform
 
 UNKNOWN = -1
@@ -103,7 +103,7 @@ def count_by_lanczos(
         steps += 1
 
 
-@kernel
+@inner
 def _step(
     ptr: np.ndarray,
     indices: np.ndarray,
@@ -147,7 +147,7 @@ def _step(
         norm[sign] = max(math.sqrt(total(select(_MINUS_LANES << sign, squares, zero))), 1e-100)
 
 
-@kernel
+@inner
 def _doubled(rows: np.ndarray) -> np.ndarray:
     longer = np.empty((2, 2 * rows.shape[1]))
     for column in range(rows.shape[1]):
@@ -155,7 +155,7 @@ def _doubled(rows: np.ndarray) -> np.ndarray:
     return longer
 
 
-@kernel
+@inner
 def _settled_count(diagonal: np.ndarray, beside: np.ndarray, steps: int, n: int) -> int:
     """The number of distinct, true negative eigenvalues found, once all have converged."""
     pivot, negative, lowest = 1.0, 0, 0.0
@@ -185,7 +185,7 @@ def _settled_count(diagonal: np.ndarray, beside: np.ndarray, steps: int, n: int)
     return count
 
 
-@kernel
+@inner
 def _bisect(
     diagonal: np.ndarray, beside: np.ndarray, steps: int, lowest: float, rank: int, out: np.ndarray
 ) -> None:
@@ -206,7 +206,7 @@ def _bisect(
     store(out, 0, high)
 
 
-@kernel
+@inner
 def _end_weights(
     diagonal: np.ndarray, beside: np.ndarray, steps: int, value: float
 ) -> tuple[float, float]:

@@ -5,8 +5,8 @@ from collections.abc import Collection
 import numpy as np
 
 from occam_core.batch import Batch
-from occam_core.features.structure import all_nodes, degree, entries, signed, unsigned
-from occam_core.kernel import kernel
+from occam_core.features.structure import all_nodes, degree, entries
+from occam_core.kernel import inner, kernel, signed, unsigned
 from occam_core.streams import below, open_stream
 
 
@@ -49,7 +49,7 @@ def louvain(indptr: np.ndarray, indices: np.ndarray) -> tuple[np.ndarray, np.nda
     return values, labels
 
 
-@kernel
+@inner
 def _move_nodes(
     ptr: np.ndarray,
     others: np.ndarray,
@@ -110,7 +110,7 @@ def _move_nodes(
     return labels, count
 
 
-@kernel
+@inner
 def _merge(
     ptr: np.ndarray,
     others: np.ndarray,

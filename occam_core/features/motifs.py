@@ -7,9 +7,9 @@ import numpy as np
 from occam_core.batch import Batch
 from occam_core.features.bit_rows import MOST_NODES, four_cliques_by_bits, four_cycles_by_bits
 from occam_core.features.lanes import load, store
-from occam_core.features.structure import all_nodes, by_degree, degree, entries, signed, unsigned
+from occam_core.features.structure import all_nodes, by_degree, degree, entries
 from occam_core.features.triangles import RUN, edge_triangles, oriented_edges, triangles_by_lists
-from occam_core.kernel import kernel
+from occam_core.kernel import inner, kernel, signed, unsigned
 
 MOTIFS = ("path4", "star4", "cycle4", "paw4", "diamond4", "clique4")
 
@@ -68,7 +68,7 @@ def _motifs(indptr: np.ndarray, indices: np.ndarray) -> np.ndarray:
     return values
 
 
-@kernel
+@inner
 def _four_cycles(ptr: np.ndarray, indices: np.ndarray, order: np.ndarray) -> int:
     """Cycles of four nodes, induced or not. O(m^1.5) when `order` is by degree.
 

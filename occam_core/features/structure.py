@@ -3,18 +3,11 @@
 One graph is a row `ptr` of a batch's `indptr`, with the batch's `indices`.
 """
 
-from collections.abc import Callable
-from typing import Any, cast
-
 import numpy as np
 
 from occam_core.features.lanes import load, repeat, store
-from occam_core.kernel import inline, kernel
+from occam_core.kernel import inline, inner, kernel, signed, unsigned
 
-# Casts for kernels. Numba checks a signed index for being negative, and an unsigned one it does
-# not. It makes a float of signed plus unsigned, and compiles a callee again for each bare constant.
-signed = cast(Callable[[Any], int], np.int64)
-unsigned = cast(Callable[[Any], int], np.uint32)
 _ONE, _TWO = np.uint64(1), np.uint64(2)
 
 
@@ -69,7 +62,7 @@ def components(
     return order[:tail], starts[: count + 1]
 
 
-@kernel
+@inner
 def two_core(ptr: np.ndarray, indices: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The nodes left when leaves are removed over and over. O(n + m).
 
@@ -161,15 +154,9 @@ def sum_neighbours(
     for node in range(unsigned(n % 4), unsigned(n), unsigned(4)):
         a, b, c, d = ptr[node], ptr[node + _ONE], ptr[node + _TWO], ptr[node + _TWO + _ONE]
         stop = ptr[node + _TWO + _TWO]
-        shared, step = np.uint64(b - a), np.uint64(0)
+        shared = np.uint64(b - a)
         one = two = three = four = repeat(0.0, width)
-        while step + _ONE < shared:
-            one = one + _pair(values, indices, a + step, width)
-            two = two + _pair(values, indices, b + step, width)
-            three = three + _pair(values, indices, c + step, width)
-            four = four + _pair(values, indices, d + step, width)
-            step += _TWO
-        if step < shared:
+        for step in range(shared):
             one = one + load(values, width * indices[a + step], width)
             two = two + load(values, width * indices[b + step], width)
             three = three + load(values, width * indices[c + step], width)
@@ -185,9 +172,3 @@ def sum_neighbours(
         store(sums, width * (node + 1), two)
         store(sums, width * (node + 2), three)
         store(sums, width * (node + 3), four)
-
-
-@inline
-def _pair(values: np.ndarray, indices: np.ndarray, entry: np.uint64, width: int) -> Any:
-    first, second = indices[entry], indices[entry + _ONE]
-    return load(values, width * first, width) + load(values, width * second, width)

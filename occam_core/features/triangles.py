@@ -7,8 +7,8 @@ import numpy as np
 from occam_core.batch import Batch
 from occam_core.features.bit_rows import MOST_NODES, n_vectors, triangles_by_bits
 from occam_core.features.lanes import count_ones, load, repeat, store
-from occam_core.features.structure import degree, signed, unsigned
-from occam_core.kernel import inline, kernel
+from occam_core.features.structure import degree
+from occam_core.kernel import inline, inner, kernel, signed, unsigned
 
 RUN = 16
 _COUNTING = np.arange(RUN, dtype=np.uint32)
@@ -46,7 +46,7 @@ def _triangle_features(indptr: np.ndarray, indices: np.ndarray, by_node: bool) -
     return values
 
 
-@kernel
+@inner
 def oriented_edges(ptr: np.ndarray, indices: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each edge once, grouped by its tail, which is the end of lower degree. O(n + m).
 
@@ -75,7 +75,7 @@ def oriented_edges(ptr: np.ndarray, indices: np.ndarray) -> tuple[np.ndarray, np
     return tails[:count], heads[:count]
 
 
-@kernel
+@inner
 def edge_triangles(n: int, tails: np.ndarray, heads: np.ndarray) -> np.ndarray:
     """The number of triangles on each oriented edge, by the cheaper of two methods."""
     # Rows of bits cost a step for each block of nodes; lists cost one for each neighbour.
@@ -95,7 +95,7 @@ def _append_range(buffer: np.ndarray, size: int, start: int, length: int) -> int
             return size + length
 
 
-@kernel
+@inner
 def triangles_by_lists(
     n: int, tails: np.ndarray, heads: np.ndarray, with_cliques: int
 ) -> tuple[np.ndarray, int]:

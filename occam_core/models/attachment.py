@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occam_core.kernel import inline, kernel
+from occam_core.kernel import borrowing, inline, inner, kernel
 from occam_core.models.edges import Edges
 from occam_core.models.size import Size
 from occam_core.models.triads import close_triads, record_neighbours
@@ -114,7 +114,7 @@ def _grow(
             _attach(key, steps, appeals[graph], 0.0, own, work)
 
 
-@kernel
+@borrowing
 def _share_out(key: np.uint64, left: int, room: int, steps: _Steps) -> None:
     """Spread the edges `left` over the arrivals to come, which lands on the total exactly."""
     n = len(steps.node)
@@ -191,7 +191,7 @@ def _attach(
             used = record_neighbours(flat, first, at, lists, neighbours, used)
 
 
-@kernel
+@borrowing
 def _tie(
     node: Whole, other: Whole, urn: np.ndarray, slot: np.uint64, flat: np.ndarray, at: np.uint64
 ) -> tuple[np.uint64, np.uint64]:
@@ -199,13 +199,13 @@ def _tie(
     return slot + _ONE, at + _ONE + _ONE
 
 
-@kernel
+@borrowing
 def _fill(bits: np.ndarray, key: np.uint64, origin: np.uint64) -> None:
     for place in range(len(bits)):
         bits[place] = bits_at(key, np.int64(origin) + place)
 
 
-@kernel
+@inner
 def _by_scan(
     u: float, steps: _Steps, step: int, appeals: np.ndarray, work: _Workspace
 ) -> np.uint32:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from occam_core.features.structure import signed
-from occam_core.kernel import kernel
+from occam_core.kernel import kernel, signed
 from occam_core.models.binomial import count_edges
 from occam_core.models.edges import Edges, offsets_of
 from occam_core.models.pair_set import add, clear, needs_hashing, new_set

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from occam_core.kernel import kernel
+from occam_core.kernel import borrowing
 from occam_core.streams import Whole, uniform_at
 
 _TRIES_AT_A_TRIAD = 8
 
 
-@kernel
+@borrowing
 def close_triads(
     key: np.uint64,
     closing: float,
@@ -48,7 +48,7 @@ def close_triads(
     return slot
 
 
-@kernel
+@borrowing
 def record_neighbours(
     ends: np.ndarray,
     first: np.uint64,

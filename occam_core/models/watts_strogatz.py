@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from occam_core.features.structure import signed
-from occam_core.kernel import kernel
+from occam_core.kernel import kernel, signed
 from occam_core.models.edges import Edges
 from occam_core.models.model import Model, PriorLike, Values, whole_edges
 from occam_core.models.pair_set import add, clear, new_set
