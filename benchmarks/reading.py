@@ -16,17 +16,19 @@ import rustworkx
 from benchmarks.timing import Table, format_seconds, race, ratio_table
 from occam_core.io.read import read_network
 
-# A fresh process, so that the peak is this file's alone. VmHWM is Linux's peak resident memory, and
-# the first reading loads the libraries and kernels.
+# A fresh process, so that the peak is this file's alone. VmHWM is Linux's peak resident memory.
+# Libraries and kernels are loaded first.
 _MEASURE = """
 import ctypes, re, sys, time, timeit
 from pathlib import Path
 import pyarrow
 from occam_core import read_network
+from occam_core.io.warm_up import compile_readers
 
 def peak():
     return int(re.search(r"VmHWM:\\s*(\\d+)", Path("/proc/self/status").read_text())[1]) / 1000
 
+compile_readers()
 read_network(sys.argv[1])
 for path in sys.argv[1:]:
     pyarrow.default_memory_pool().release_unused()
