@@ -1,7 +1,11 @@
 """The one way that a function is compiled: GIL-free, and cached on disk."""
 
+import atexit
 import hashlib
+import os
+import shutil
 import sys
+import tempfile
 import threading
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -17,7 +21,22 @@ from platformdirs import user_cache_path
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-CACHE = Path(getattr(numba.config, "CACHE_DIR", "") or user_cache_path("occam"))
+
+def _cache_folder() -> Path:
+    """The user's own; or, for one with no home to write to, a private one for this run."""
+    folder = Path(getattr(numba.config, "CACHE_DIR", "") or user_cache_path("occam"))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        # Processes that this one starts share it.
+        os.environ["NUMBA_CACHE_DIR"] = tempfile.mkdtemp(prefix="occam-")
+        folder = Path(os.environ["NUMBA_CACHE_DIR"])
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
+
+
+CACHE = _cache_folder()
 # No kernel is passed around as a C function, and the wrapper for that takes time to compile.
 _OPTIONS: dict[str, Any] = {
     "cache": True,

@@ -70,3 +70,13 @@ def test_a_read_only_install_is_cached_and_nothing_is_written_into_it(install):
         assert set(install.iterdir()) == files
     finally:
         install.chmod(0o755)
+
+
+def test_a_user_with_no_home_to_write_to_compiles_for_one_run(install, monkeypatch):
+    # A file in the way stops even root.
+    (install.parent / "home").touch()
+    (install / "__pycache__").touch()
+    (temporary := install.parent / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    assert run(install) == (1, False)
+    assert not any(temporary.iterdir())
