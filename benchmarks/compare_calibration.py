@@ -20,7 +20,7 @@ from occam_core.checks.recovery import calibration_error
 from occam_core.compare.budget import DEFAULT_DRAWS
 from occam_core.compare.comparison import Comparison
 from occam_core.compare.density import fit_density
-from occam_core.compare.evidence import FIT_LEVEL, FeatureEvidence, trust, weigh
+from occam_core.compare.evidence import FIT_LEVEL, FeatureEvidence, blend, weigh
 from occam_core.compare.observation import Observation, observe
 from occam_core.compare.run import compare_models
 from occam_core.compare.simulation import Simulation, plan_simulation, simulate
@@ -131,8 +131,8 @@ def _classify(evidence: FeatureEvidence, fresh: Simulation) -> tuple[np.ndarray,
         near = density.nearness(values, values)
         nearness.append([each.log_evidence for each in near])
         p_values.append([density.p_value(single, single) for single in singles])
-    weight = trust(np.max(p_values, axis=0), simulation.n_draws)
-    return softmax((weight * logs + (1 - weight) * nearness).T, axis=1), np.transpose(p_values)
+    blended, _ = blend(logs, nearness, np.max(p_values, axis=0), simulation.n_draws)
+    return softmax(blended.T, axis=1), np.transpose(p_values)
 
 
 def _forest(simulation: Simulation, fresh: Simulation, truth: np.ndarray) -> np.ndarray:

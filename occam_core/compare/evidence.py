@@ -97,22 +97,26 @@ class FeatureEvidence:
             return own.density
         best = max(self.models, key=lambda each: self.models[each].p_value)
         n_draws = self.simulation.draws[best]
-        weight = float(trust(self.models[best].p_value, n_draws))
-        gap = own.density.log_evidence - own.nearness.log_evidence
+        whole, near = own.density.log_evidence, own.nearness.log_evidence
+        blended, weight = map(float, blend(whole, near, self.models[best].p_value, n_draws))
+        gap = whole - near
         # The weight is the square of a count's share, so its error is 2 / √count of itself.
         weight_error = 2 * weight / math.sqrt(self.models[best].p_value * (n_draws + 1))
         errors = weight * own.density.error, (1 - weight) * own.nearness.error, gap * weight_error
-        return Estimate(own.nearness.log_evidence + weight * gap, math.hypot(*errors), "outside")
+        return Estimate(blended, math.hypot(*errors), "outside")
 
 
-def trust(p_value: ArrayLike, n_draws: int) -> np.ndarray:
-    """The weight of the fitted densities, from the highest p-value of any model.
+def blend(
+    density: ArrayLike, nearness: ArrayLike, p_value: ArrayLike, n_draws: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """A log evidence between the two, and the density's weight, from any model's highest p-value.
 
-    It is 1 where that model fits, and 0 beyond all its draws, where every mixture is noise. A
-    sudden switch would drop a large density ratio for a network that only just fails to fit.
+    The weight is 1 where that model fits, and 0 beyond all its draws, where every mixture is noise.
+    A sudden switch would drop a large density ratio for a network that only just fails to fit.
     """
     floor = 1 / (n_draws + 1)
-    return np.clip(np.subtract(p_value, floor) / (FIT_LEVEL - floor), 0, 1) ** 2
+    weight = np.clip(np.subtract(p_value, floor) / (FIT_LEVEL - floor), 0, 1) ** 2
+    return np.add(nearness, weight * np.subtract(density, nearness)), weight
 
 
 def weigh(
