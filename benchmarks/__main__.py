@@ -17,6 +17,7 @@ SUITES = {
     "reading": "edge lists, beside the peers",
     "formats": "every file format, beside the peers; and its cost at ten times the size",
     "generators": "one graph from each model, beside the peers",
+    "models": "each model's time and peak memory at ten times the size",
     "panel": "a draw and five features, beside the peers",
     "features": "each feature from 20 to 100,000 nodes, beside the peers",
     "shapes": "each feature on rings, trees, lattices, fragments, hubs and dense graphs",
@@ -24,7 +25,7 @@ SUITES = {
     "growth": "time and peak memory at ten times the size, and on two cores",
     "blocks": "finding blocks, beside graph-tool where it is installed",
     "verdict_checks": "the Evidence page's pictures and checks",
-    "compare": "a default feature comparison",
+    "compare": "a default feature comparison, on models' graphs, their tails and real networks",
     "waits": "what a person waits for, in a browser, in Python and at the command line",
 }
 

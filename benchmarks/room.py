@@ -10,10 +10,10 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import count
-from pathlib import Path
 
 import occam_core as occam
 from benchmarks.dashboard import PAINTED, chromium, dashboard, drag_slider, settle, visit
+from benchmarks.memory import process_megabytes
 from benchmarks.timing import Table
 
 _VISITORS = 10
@@ -50,17 +50,12 @@ def _visitor(address: str, number: int, minutes: float) -> list[float]:
     return rounds
 
 
-def _megabytes(process: int) -> str:
-    status = Path(f"/proc/{process}/status").read_text()
-    return f"{int(status.partition('VmRSS:')[2].split()[0]) / 1000:,.0f}"
-
-
 def main(minutes: float) -> None:
     with dashboard() as (address, server), ThreadPoolExecutor(_VISITORS) as room:
         visitors = [room.submit(_visitor, address, number, minutes) for number in range(_VISITORS)]
         memory = []
         while wait(visitors, timeout=60).not_done:
-            memory.append(_megabytes(server))
+            memory.append(f"{process_megabytes(server, 'VmRSS'):,.0f}")
             print(f"Minute {len(memory)}: {memory[-1]} MB", file=sys.stderr)
             for visitor in visitors:
                 if visitor.done():
