@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
+import igraph as ig
 import networkx as nx
 import numpy as np
 import rustworkx as rx
@@ -94,7 +95,7 @@ def _converges(power_iteration: Call, expected: np.ndarray) -> bool:
     """A peer that gives up, or swings between the sides of a bipartite graph, is not timed."""
     try:
         found = power_iteration()
-    except (rx.FailedToConverge, nx.PowerIterationFailedConvergence):
+    except (ig.InternalError, rx.FailedToConverge, nx.PowerIterationFailedConvergence):
         return False
     return np.allclose(found, expected[: len(found)], rtol=0, atol=1e-3)
 

@@ -1,7 +1,7 @@
 """One graph from each model, beside each peer's fastest call for the same model.
 
 Occam's time includes drawing the parameters and building the adjacency lists, in batches as a
-simulation makes them. Graphs are random, so the two sides are checked by their edge counts.
+simulation makes them. Graphs are random, so the two sides are checked by their mean edge counts.
 """
 
 import math
@@ -19,10 +19,10 @@ from benchmarks.timing import (
     Call,
     Row,
     Table,
+    format_ratio,
+    format_seconds,
     race,
-    ratio_table,
 )
-from occam_core.batch import Batch
 from occam_core.models.barabasi_albert import BarabasiAlbert
 from occam_core.models.block_model import BlockModel
 from occam_core.models.degree_corrected import DegreeCorrectedBlockModel
@@ -33,8 +33,9 @@ from occam_core.models.model import Model
 from occam_core.models.watts_strogatz import WattsStrogatz
 from occam_core.predictive.simulate import sample_batch
 
-SIZES = ((100, 6), (1000, 10), (10_000, 10))
+SIZES = ((20, 4), (100, 6), (1000, 10), (10_000, 10), (100_000, 10), (400, 100))
 _EDGE_COUNTS = ("ecount", "num_edges", "numberOfEdges", "number_of_edges")
+_QUADRATIC_IN_RUSTWORKX = ("SBM", "RGG")
 _BLOCKS, _MIXING, _REWIRING, _SPREAD = 4, 0.2, 0.1, 0.7
 
 
@@ -42,12 +43,22 @@ def run() -> Iterator[Table]:
     # igraph's own generator is much quicker than its default, which calls Python's.
     ig.set_random_number_generator(None)
     nk.setNumberOfThreads(1)
-    yield ratio_table("Drawing one graph", (row for n, k in SIZES for row in _rows(n, k)))
+    columns = {f"{n:,} nodes, degree {k}": list(_rows(n, k)) for n, k in SIZES}
+    lines = [
+        [rows[0].work, *map(_cell, rows), f"{rows[0].target:g}×"]
+        for rows in zip(*columns.values(), strict=True)
+    ]
+    title = "Drawing one graph: Occam's time, and its speed over the fastest peer"
+    yield Table(title, ["Model", *columns, "Target"], lines)
+
+
+def _cell(row: Row) -> str:
+    return f"{format_seconds(row.ours)}, {format_ratio(row.ratio, row.target)} {row.fastest_peer}"
 
 
 def _rows(n: int, degree: int) -> Iterator[Row]:
     p, m = degree / (n - 1), degree // 2
-    row = partial(_row, n)
+    row = partial(_row, n, degree)
     yield row(
         "ER",
         ErdosRenyi(degree),
@@ -101,25 +112,37 @@ def _rows(n: int, degree: int) -> Iterator[Row]:
     )
     # No peer has blocks with activities; these draw one block, from activities drawn beforehand.
     activity = np.random.default_rng(0).lognormal(0, _SPREAD, n)
-    degrees = (activity * degree / activity.mean()).tolist()
+    degrees = activity * degree / activity.mean()
+    # igraph's form loses the ties that would repeat, which on small graphs are many.
+    raised = degrees * (1 + 2 * degree / n)
     yield row(
         "DCSBM, one block",
         DegreeCorrectedBlockModel(1, degree, degree_spread=_SPREAD),
-        igraph=lambda: ig.Graph.Chung_Lu(degrees, loops=False, variant="nr"),
-        NetworKit=nk.generators.ChungLuGenerator([round(d) for d in degrees]).generate,
+        igraph=partial(ig.Graph.Chung_Lu, raised.tolist(), loops=False, variant="nr"),
+        NetworKit=nk.generators.ChungLuGenerator([round(d) for d in degrees.tolist()]).generate,
     )
 
 
 def _row(
-    n: int, name: str, model: Model, n_edges: int | None = None, target: float = 2, **peers: Call
+    n: int,
+    degree: int,
+    name: str,
+    model: Model,
+    n_edges: int | None = None,
+    target: float = 2,
+    **peers: Call,
 ) -> Row:
-    draws = math.ceil(100_000 / n)
-    for peer in peers.values():
-        peer()
+    draws = math.ceil(1_000_000 / (n * degree))
+    if n > 10_000 and name in _QUADRATIC_IN_RUSTWORKX:
+        del peers["rustworkx"]
     ours = partial(sample_batch, model, n, n_edges, draws)
-    return race(f"{name}, {n:,} nodes", ours, peers, per_call=draws, same=_as_dense, target=target)
+    edges = len(ours().indices) / 2 / draws
+    for peer, call in peers.items():
+        theirs = np.mean([_n_edges(call()) for _ in range(math.ceil(2000 / n))])
+        if not math.isclose(edges, theirs, rel_tol=0.3):
+            raise AssertionError(f"{name}: Occam drew {edges} edges a graph, and {peer} {theirs}.")
+    return race(name, ours, peers, per_call=draws, target=target)
 
 
-def _as_dense(batch: Batch, graph: Any) -> bool:
-    count = next(filter(None, (getattr(graph, name, None) for name in _EDGE_COUNTS)))()
-    return math.isclose(count, len(batch.indices) / 2 / len(batch), rel_tol=0.3)
+def _n_edges(graph: Any) -> int:
+    return next(filter(None, (getattr(graph, name, None) for name in _EDGE_COUNTS)))()

@@ -11,9 +11,11 @@ from benchmarks.panel import PANEL
 from benchmarks.timing import Table, format_ratio, format_seconds, peak_megabytes, seconds, timed
 from occam_core.batch import Batch
 from occam_core.features.cost import estimate_seconds
+from occam_core.features.describe import describe
 from occam_core.features.measure import measure
+from occam_core.features.table import features_for
 from occam_core.models.erdos_renyi import ErdosRenyi
-from occam_core.predictive.simulate import prior_predictive, sample_batch
+from occam_core.predictive.simulate import prior_predictive, sample_batch, sample_graph
 
 SIZES = (1000, 10_000, 100_000)
 _LONGEST_SECONDS = 10
@@ -31,11 +33,12 @@ def run() -> Iterator[Table]:
         ],
     )
     yield Table(
-        "Two threads against one, by the wall clock",
-        ["Work", "One thread", "Two threads", "Gain"],
+        "Two cores against one, by the wall clock",
+        ["Work", "One core", "Two cores", "Gain"],
         [
             _gain("The panel, 20,000 graphs of 100 nodes", 100, PANEL, 20_000),
             _gain("Blocks and motifs, 800 graphs of 1,000 nodes", 1000, ("n_blocks", "path4"), 800),
+            _one_graph(),
         ],
     )
 
@@ -55,4 +58,15 @@ def _gain(work: str, n: int, features: tuple[str, ...], draws: int) -> list[str]
         with ThreadPoolExecutor(threads) as pool:
             call = partial(prior_predictive, ErdosRenyi(8), n, None, features, draws, 0, pool)
             times.append(seconds(call, budget=0.5, clock=time.perf_counter))
-    return [work, *map(format_seconds, times), format_ratio(times[0] / times[1], 1.7)]
+    return _line(work, *times)
+
+
+def _one_graph() -> list[str]:
+    graph = sample_graph(ErdosRenyi(10), 6000)
+    calls = partial(measure, Batch.of(graph), features_for(False)), partial(describe, graph)
+    one, two = (seconds(call, budget=1, clock=time.perf_counter) for call in calls)
+    return _line("Every feature of one graph of 6,000 nodes", one, two)
+
+
+def _line(work: str, one: float, two: float) -> list[str]:
+    return [work, format_seconds(one), format_seconds(two), format_ratio(one / two, 1.7)]

@@ -10,13 +10,15 @@ import networkit as nk
 import networkx as nx
 import numpy as np
 import rustworkx as rx
+from scipy import sparse
+from scipy.sparse.linalg import splu
 
 from occam_core.graph import Graph
 
 # igraph's own generator is much quicker than its default, which calls Python's.
 ig.set_random_number_generator(None)
 nk.setNumberOfThreads(1)
-warnings.filterwarnings("ignore", "Some eigenvector centralities are nearly zero")
+warnings.filterwarnings("ignore", "Some eigenvector centralities are nearly zero|ARPACK solver")
 
 
 def convert(graph: Graph, peer: str) -> Any:
@@ -90,6 +92,18 @@ def _eigenvector(values: Any) -> float:
 def _networkit_louvain(graph: Any) -> float:
     partition = nk.community.PLM(graph, par="none").run().getPartition()
     return nk.community.Modularity().getQuality(partition, graph)
+
+
+def count_blocks_by_scipy(graph: Graph) -> int:
+    """The same count as Occam's, from the pivots of SuperLU in a minimum-degree order."""
+    adjacency, degrees = graph.to_sparse().tocsc(), graph.degrees.astype(float)
+    r_squared = degrees @ degrees / max(degrees.sum(), 1) - 1
+    diagonal, count = sparse.diags_array(degrees + r_squared * (1 + 1e-7) - 1, format="csc"), 0
+    for sign in (-1, 1) if r_squared > 1 else ():
+        hessian = diagonal + sign * r_squared**0.5 * adjacency
+        factors = splu(hessian, "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True})
+        count += (factors.U.diagonal() < 0).sum()
+    return max(count, 1)
 
 
 _PATH = ig.Graph([(0, 1), (1, 2), (2, 3)]).isoclass()

@@ -32,9 +32,16 @@ def _largest_component(indptr: np.ndarray, indices: np.ndarray) -> np.ndarray:
             if marks[root] == 0:
                 queue[0], marks[root], head, tail = root, 1, 0, 1
                 while head < tail and 2 * tail < n:
+                    is_thread = tail - head < 3 and head > 32
                     for entry in entries(ptr, queue[unsigned(head)]):
                         other = queue[unsigned(tail)] = indices[entry]
-                        tail += 1 - marks[other]
+                        # Along a thread of nodes, a branch lets the processor guess and run ahead.
+                        if is_thread:
+                            if marks[other]:
+                                continue
+                            tail += 1
+                        else:
+                            tail += 1 - marks[other]
                         marks[other] = 1
                     head += 1
                 size = max(size, tail)
