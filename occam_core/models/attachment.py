@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from occam_core.kernel import borrowing, inline, inner, kernel
+from occam_core.kernel import borrowing, kernel
 from occam_core.models.edges import Edges
 from occam_core.models.size import Size
 from occam_core.models.triads import close_triads, record_neighbours
@@ -46,6 +46,7 @@ class _Workspace(NamedTuple):
     bits: np.ndarray
     tally: np.ndarray
     tallied: np.ndarray
+    running: np.ndarray
     lists: np.ndarray
     neighbours: np.ndarray
 
@@ -75,6 +76,7 @@ def grow(
         bits=np.empty(_AHEAD, np.uint64),
         tally=np.empty(n, np.uint32),
         tallied=np.empty(2, np.uint32),
+        running=np.empty(n),
         lists=np.empty((n, 2), np.int64),
         neighbours=np.empty(8 * room if closure.any() else 0, np.uint32),
     )
@@ -137,7 +139,7 @@ def _share_out(key: np.uint64, left: int, room: int, steps: _Steps) -> None:
             steps.received[step], to_first = to_first, to_first + quota
 
 
-@inline
+@borrowing
 def _attach(
     key: np.uint64,
     steps: _Steps,
@@ -148,7 +150,7 @@ def _attach(
 ) -> None:
     """Make every arrival's picks, and write them to `ends`."""
     nodes, starts, presents, bases, quotas, receipts, odds = steps
-    urn, chosen_by, bits, _, _, lists, neighbours = work
+    urn, chosen_by, bits, _, _, _, lists, neighbours = work
     flat = ends.reshape(-1)
     position = origin = at = np.uint64(0)
     used: Whole = np.int64(0)
@@ -172,9 +174,10 @@ def _attach(
                 position += _ONE
                 low, span = (base, received) if drawn & _LOW_HALF < odds[step] else (start, present)
                 other = urn[low + ((drawn >> _HALF) * span >> _HALF)]
-                if chosen_by[other] != node:
-                    chosen_by[other] = node
-                    slot, at = _tie(node, other, urn, slot, flat, at)
+                # Always written and only sometimes kept, which spares an unpredictable branch.
+                is_new, chosen_by[other] = np.uint64(chosen_by[other] != node), node
+                _tie(node, other, urn, slot, flat, at)
+                slot, at = slot + is_new, at + is_new + is_new
             if slot < until:
                 other = _by_scan(uniform_at(key, position), steps, step, appeals, work)
                 slot, at = _tie(node, other, urn, slot, flat, at)
@@ -205,7 +208,7 @@ def _fill(bits: np.ndarray, key: np.uint64, origin: np.uint64) -> None:
         bits[place] = bits_at(key, np.int64(origin) + place)
 
 
-@inner
+@borrowing
 def _by_scan(
     u: float, steps: _Steps, step: int, appeals: np.ndarray, work: _Workspace
 ) -> np.uint32:
@@ -216,7 +219,7 @@ def _by_scan(
     for slot in range(base + work.tallied[side], base + steps.received[step]):
         work.tally[work.urn[slot]] += 1
     work.tallied[side] = steps.received[step]
-    running, total = np.empty(present), 0.0
+    running, total = work.running[:present], 0.0
     for index in range(len(running)):
         if chosen_by[index] != node:
             total += tally[index] + appeals[side]
