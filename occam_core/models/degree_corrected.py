@@ -82,10 +82,12 @@ def _place_by_activity(
     slots: np.ndarray,
 ) -> None:
     """Draw both ends by activity and reject repeats, in O(1) an edge while repeats are rare."""
-    edge = np.int64(0)
+    edge, choices = np.int64(0), np.empty(slots.size, np.uint32)
     for graph in range(len(keys)):
-        activity, alias = activities[graph], slots[0]
+        activity = activities[graph]
         _tabulate(bounds[offsets[graph] : offsets[graph + 1]], activity, leftovers, slots)
+        for node in range(len(activity)):
+            choices[2 * node], choices[2 * node + 1] = slots[0, node], node
         for tile in range(offsets[graph], offsets[graph + 1]):
             top, rows = bounds[tile, 0], bounds[tile, 1]
             left, columns = bounds[tile, 2], bounds[tile, 3]
@@ -96,9 +98,9 @@ def _place_by_activity(
                 # Proposing apart from checking lets the processor wait for many addresses at once.
                 stop = min(last, edge + rows * columns - attempt)
                 for at in range(np.uint64(edge), np.uint64(stop)):
-                    ends[at, 0] = _pick(uniform_at(key, 2 * attempt), top, rows, leftovers, alias)
+                    ends[at, 0] = _pick(uniform_at(key, 2 * attempt), top, rows, leftovers, choices)
                     share = uniform_at(key, 2 * attempt + 1)
-                    ends[at, 1] = _pick(share, left, columns, leftovers, alias)
+                    ends[at, 1] = _pick(share, left, columns, leftovers, choices)
                     attempt += 1
                 for at in range(np.uint64(edge), np.uint64(stop)):
                     i, j = np.int64(ends[at, 0]), np.int64(ends[at, 1])
@@ -111,12 +113,12 @@ def _place_by_activity(
 
 
 @inline
-def _pick(share: float, first: int, count: int, leftovers: np.ndarray, alias: np.ndarray) -> int:
+def _pick(share: float, first: int, count: int, leftovers: np.ndarray, choices: np.ndarray) -> int:
     """One of `count` nodes from `first`, in proportion to its activity."""
     point = first + share * count
     node = min(int(point), first + count - 1)
-    other = alias[np.uint64(node)]
-    return node if point - node < leftovers[np.uint64(node)] else other
+    # A look-up, since the compiler would make an unpredictable branch of a choice.
+    return choices[np.uint64(2 * node + (point - node < leftovers[np.uint64(node)]))]
 
 
 @kernel
