@@ -24,12 +24,14 @@ from benchmarks.timing import (
     race,
 )
 from occam_core.models.barabasi_albert import BarabasiAlbert
+from occam_core.models.batching import longest_batch
 from occam_core.models.block_model import BlockModel
 from occam_core.models.degree_corrected import DegreeCorrectedBlockModel
 from occam_core.models.erdos_renyi import ErdosRenyi
 from occam_core.models.geometric import RandomGeometric
 from occam_core.models.holme_kim import HolmeKim
 from occam_core.models.model import Model
+from occam_core.models.size import Size
 from occam_core.models.watts_strogatz import WattsStrogatz
 from occam_core.predictive.simulate import sample_batch
 
@@ -58,7 +60,7 @@ def _cell(row: Row) -> str:
 
 def _rows(n: int, degree: int) -> Iterator[Row]:
     p, m = degree / (n - 1), degree // 2
-    row = partial(_row, n, degree)
+    row = partial(_row, n)
     yield row(
         "ER",
         ErdosRenyi(degree),
@@ -125,14 +127,13 @@ def _rows(n: int, degree: int) -> Iterator[Row]:
 
 def _row(
     n: int,
-    degree: int,
     name: str,
     model: Model,
     n_edges: int | None = None,
     target: float = 2,
     **peers: Call,
 ) -> Row:
-    draws = math.ceil(1_000_000 / (n * degree))
+    draws = longest_batch(model, Size.of(n, n_edges), ["edges"])
     if n > 10_000 and name in _QUADRATIC_IN_RUSTWORKX:
         del peers["rustworkx"]
     ours = partial(sample_batch, model, n, n_edges, draws)
