@@ -21,6 +21,8 @@ from occam_core.workers import map_in_order
 _MOST_DRAWS = 2000
 _SHARE_HELD_OUT = 0.25
 _N_BINS = 10
+# Each held-out draw is set against every other draw, and more would outgrow the caches.
+_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -157,8 +159,11 @@ def _log_evidences(
     # Counts repeat, and most of all on their own.
     names = [axis.feature for axis in axes]
     rows, which = np.unique([unseen[name] for name in names], axis=1, return_inverse=True)
-    distinct = dict(zip(names, rows, strict=True))
-    return np.array([each.log_evidence for each in density.estimate(distinct, distinct)])[which]
+    logs = []
+    for first in range(0, rows.shape[1], _AT_ONCE):
+        some = dict(zip(names, rows[:, first : first + _AT_ONCE], strict=True))
+        logs += [each.log_evidence for each in density.estimate(some, some)]
+    return np.array(logs)[which]
 
 
 def _summarise(

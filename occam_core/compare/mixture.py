@@ -90,32 +90,45 @@ def _box_mass(
     """Condition on one axis after another, matching moments (Mendell and Elston, 1974).
 
     Exact for points, and for one interval after any points. O(axes³) for each component and box.
+    The boxes are the innermost loops, which compile to vector instructions.
     """
-    n_axes = means.shape[-1]
-    total = np.zeros((len(weights), weights.shape[1], len(low)))
-    mean, covariance = np.empty(n_axes), np.empty((n_axes, n_axes))
+    n_boxes, n_axes = low.shape
+    total = np.zeros((len(weights), weights.shape[1], n_boxes))
+    mean, covariance = np.empty((n_axes, n_boxes)), np.empty((n_axes, n_axes, n_boxes))
+    mass, pull, shrink = np.empty(n_boxes), np.empty(n_boxes), np.empty(n_boxes)
     for half, start, part in np.ndindex(weights.shape):
-        for box in range(len(low)):
-            for i in range(n_axes):
-                mean[i] = means[half, start, part, i]
-                for j in range(i + 1):
-                    covariance[i, j] = covariances[half, start, part, i, j]
-            mass = weights[half, start, part]
-            for axis in range(n_axes):
-                spread = math.sqrt(covariance[axis, axis])
+        _fill(mass, float(weights[half, start, part]))
+        for i in range(n_axes):
+            _fill(mean[i], means[half, start, part, i])
+            for j in range(i + 1):
+                _fill(covariance[i, j], covariances[half, start, part, i, j])
+        for axis in range(n_axes):
+            for box in range(n_boxes):
+                pull[box] = shrink[box] = 0.0
+                if mass[box] == 0:
+                    continue
+                scale, centre = 1 / math.sqrt(covariance[axis, axis, box]), mean[axis, box]
                 share, shift, left = _truncate(
-                    (low[box, axis] - mean[axis]) / spread, (high[box, axis] - mean[axis]) / spread
+                    (low[box, axis] - centre) * scale, (high[box, axis] - centre) * scale
                 )
-                mass *= share if high[box, axis] > low[box, axis] else share / spread
-                if mass == 0:
-                    break
-                for i in range(axis + 1, n_axes):
-                    slope = covariance[i, axis] / spread
-                    mean[i] += slope * shift
-                    for j in range(axis + 1, i + 1):
-                        covariance[i, j] -= slope * covariance[j, axis] / spread * (1 - left)
-            total[half, start, box] += mass
+                mass[box] *= share if high[box, axis] > low[box, axis] else share * scale
+                pull[box], shrink[box] = shift * scale, (1 - left) * scale**2
+            for i in range(axis + 1, n_axes):
+                for box in range(n_boxes):
+                    mean[i, box] += covariance[i, axis, box] * pull[box]
+                for j in range(axis + 1, i + 1):
+                    target, one, other = covariance[i, j], covariance[i, axis], covariance[j, axis]
+                    for box in range(n_boxes):
+                        target[box] -= one[box] * other[box] * shrink[box]
+        for box in range(n_boxes):
+            total[half, start, box] += mass[box]
     return total
+
+
+@kernel
+def _fill(array: np.ndarray, value: float) -> None:
+    for index in range(len(array)):
+        array[index] = value
 
 
 @kernel
