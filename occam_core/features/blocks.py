@@ -11,8 +11,9 @@ import numpy as np
 
 from occam_core.batch import Batch
 from occam_core.features.elimination import Schedule, count_by_elimination, schedule
-from occam_core.features.fronts import by_levels, by_minimum_degree
+from occam_core.features.fronts import by_levels
 from occam_core.features.lanczos import UNKNOWN, count_by_lanczos
+from occam_core.features.minimum_degree import by_minimum_degree
 from occam_core.features.structure import (
     all_nodes,
     by_degree,

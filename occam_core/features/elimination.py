@@ -82,6 +82,7 @@ def count_by_elimination(
     for front in plan.order:
         start, width, count = starts[front], degree(starts, front), signed(pivots[front])
         stride = _stride(width)
+        # The front starts from its pivots' own entries.
         for row in range(padded(width, _ROWS)):
             at = row & -_LINE
             while at < width:
@@ -95,6 +96,7 @@ def count_by_elimination(
             for entry in entries(ptr, node):
                 matrix[corner + max(places[indices[entry]], unsigned(row))] = tie
             matrix[corner + unsigned(row)] = shift + degree(ptr, node)
+        # Its children's leftovers are on top of the stack, as packed triangles.
         while depth and parents[stacked[depth - 1]] == front:
             depth -= 1
             rest, end = _left_over(fronts, stacked[depth]), starts[stacked[depth] + unsigned(1)]
@@ -110,6 +112,7 @@ def count_by_elimination(
         for row in range(count):
             places[members[start + unsigned(row)]] = 0
         negative += _eliminate(matrix, stride, width, count, scratch)
+        # Its own leftover takes their place.
         for row in range(count, width):
             at = row
             while at < width:
@@ -155,15 +158,11 @@ def _eliminate(matrix: np.ndarray, stride: int, width: int, count: int, scratch:
             for row in range(top, min(top + _ROWS, last)):
                 pivot = matrix[np.uint64(row * stride + row)]
                 negative += pivot < 0
-                scratch[unsigned(row - panel)] = -1 / pivot
+                scale = scratch[unsigned(row - panel)] = -1 / pivot
                 for below in range(row + 1, top + _ROWS):
-                    factor = repeat(
-                        matrix[np.uint64(row * stride + below)] * (-1 / pivot), _COLUMNS
-                    )
+                    factor = repeat(matrix[np.uint64(row * stride + below)] * scale, _COLUMNS)
                     for column in range(top & -_LINE, width, _COLUMNS):
-                        at, above = (
-                            below * stride + column,
-                            load(matrix, row * stride + column, _COLUMNS),
-                        )
+                        at = below * stride + column
+                        above = load(matrix, row * stride + column, _COLUMNS)
                         store(matrix, at, multiply_add(factor, above, load(matrix, at, _COLUMNS)))
     return negative

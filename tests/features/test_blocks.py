@@ -5,9 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from occam_core.features.elimination import count_by_elimination, schedule
-from occam_core.features.fronts import by_levels, by_minimum_degree
+from occam_core.features.fronts import by_levels
 from occam_core.features.lanczos import UNKNOWN, count_by_lanczos
 from occam_core.features.measure import measure
+from occam_core.features.minimum_degree import by_minimum_degree
 from occam_core.features.structure import all_nodes, components
 from occam_core.models.barabasi_albert import BarabasiAlbert
 from occam_core.predictive.simulate import sample_batch
