@@ -24,7 +24,7 @@ def run() -> Iterator[Table]:
     # In a model's tail the density is unsteady, so that model's draws are doubled again and again.
     graphs = {
         "Five blocks": _five_blocks(100),
-        "In SBM's tail": occam.sample_graph(occam.BlockModel(2, 6, 0.02), seed=1),
+        "In SBM's tail": in_a_tail(),
         "In BA's tail": occam.sample_graph(occam.HolmeKim(6, 3, 0.2), seed=1),
         "Half of all pairs tied": occam.sample_graph(occam.ErdosRenyi(density=0.5)),
         "Lattice": occam.example_network("lattice"),
@@ -34,6 +34,11 @@ def run() -> Iterator[Table]:
     if NETWORKS.is_dir():
         graphs |= {f"`{name}`": occam.read_network(NETWORKS / name) for name in _FILES}
     yield _table(graphs)
+
+
+def in_a_tail() -> occam.Graph:
+    """Two blocks of 50 nodes, further apart than the default prior allows."""
+    return occam.sample_graph(occam.BlockModel(n_blocks=2, mean_degree=6, mixing=0.02), seed=1)
 
 
 def _five_blocks(n_nodes: int) -> occam.Graph:

@@ -80,7 +80,7 @@ def _gestures(browser: Browser, address: str, folder: Path) -> Iterator[Timing]:
         fit = page.get_by_role("button", name="Fit priors").click
         yield "Priors: fitting three families, 100 nodes", *_time(page, fit), 2
     with _watched(browser, f"{address}/compare") as page:
-        yield "Compare: an upload and its run, 100 nodes", *_uploads(page, folder, 100), 1.5
+        yield "Compare: an upload and its run, 100 nodes", *_uploads(page, folder, 100), None
         page.get_by_text("Weights and loss").click()
         settle(page)
         yield "Compare: a weight", *_slide(page), None

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import occam_core as occam
+from benchmarks.compare import in_a_tail
 from benchmarks.dashboard import OCCAM
 from benchmarks.gestures import beside_target, browser_waits
 from benchmarks.timing import NETWORKS, Table, seconds
@@ -34,6 +35,8 @@ def _wall(call: Callable[[], object]) -> float:
 def _calls() -> Iterator[Wait]:
     graph = occam.sample_graph(occam.BlockModel(n_blocks=3, mean_degree=8, mixing=0.3), seed=5)
     yield "API: a comparison, 100 nodes", _wall(lambda: occam.compare_models(graph)), 1.5
+    tail = in_a_tail()
+    yield "API: the same, in a model's tail", _wall(lambda: occam.compare_models(tail)), 1.5
     ranges = {"mean_degree": (4, 8), "degree_entropy": (1.7, 2.4), "transitivity": (0.05, 0.2)}
     fitting = _wall(lambda: occam.fit_prior(occam.BarabasiAlbert, ranges, n_nodes=100))
     yield "API: fitting a prior to three ranges, 100 nodes", fitting, 2
