@@ -4,8 +4,10 @@ import io
 
 import numpy as np
 import pytest
+import streamlit as st
 from streamlit.testing.v1 import AppTest
 
+from occam_core.ui import state
 from tests.ui.driving import labelled, text
 
 PAGE = """
@@ -115,3 +117,10 @@ def test_after_an_upload_a_late_message_cannot_choose_the_old_example(page):
     assert labelled(page.selectbox, "Or an example").id != before
     labelled(page.selectbox, "Or an example").select("karate").run()
     assert shown(page) == (34, 78)
+
+
+def test_an_upload_survives_a_run_that_is_ended_just_after_reading_it(page, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(state, "set_network", lambda network: st.stop())
+        upload(page, "a,b\nb,c\nc,d\n")
+    assert shown(page.run()) == (4, 3)

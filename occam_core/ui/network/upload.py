@@ -67,10 +67,11 @@ class Upload:
             # Its traceback would keep everything that was read alive.
             error.__cause__ = error.__context__ = None
             self.error = error.with_traceback(None)
-        self.is_stale, self.n_tries = False, self.n_tries + 1
         if self.read and not self.error and not self.wants_threshold:
             state.set_network(self.read)
             self.beside, self.previous = self.read, None
+        # Last, since a newer run of the page ends this one wherever it next touches the state.
+        self.is_stale, self.n_tries = False, self.n_tries + 1
 
     @property
     def question(self) -> ChoiceNeededError | None:
