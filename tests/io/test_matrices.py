@@ -1,5 +1,8 @@
 """Matrices as people write them."""
 
+from itertools import product
+
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -156,24 +159,29 @@ def long_table(*columns):
 
 @pytest.mark.parametrize("width", [3, 4])
 @pytest.mark.parametrize("n_rows", [301, 6000])
-def test_a_long_matrix_of_small_counts_is_two_mode(load, n_rows, width):
+def test_a_long_matrix_of_small_counts_is_asked_about(load, n_rows, width):
     counts = np.random.default_rng(0).poisson(1.5, (n_rows, width))
-    graph = load(long_table(counts)).graph
+    with pytest.raises(InputError, match="a row for each tie or a matrix"):
+        load(long_table(counts))
+    graph = load(long_table(counts), layout="matrix").graph
     assert (graph.side_sizes, graph.n_edges) == ((n_rows, width), np.count_nonzero(counts))
 
 
 def test_a_spoiled_cell_does_not_turn_counts_into_ties(load):
     rows = long_table(np.random.default_rng(0).poisson(1.5, (400, 3))).split("\n")
     rows[20] = "#DIV/0!,1,2"
-    with pytest.raises(InputError, match="Line 21 holds '#DIV/0!'"):
+    with pytest.raises(InputError, match="a row for each tie or a matrix"):
         load("\n".join(rows))
+    with pytest.raises(InputError, match="Line 21 holds '#DIV/0!'"):
+        load("\n".join(rows), layout="matrix")
 
 
 LARGER_COUNTS = {
     "bell": lambda random: random.poisson(100, (400, 3)),
     "unlike columns": lambda random: random.poisson([3, 50, 200, 9], (400, 4)),
     "heavy tail": lambda random: random.lognormal(6, 1.5, (400, 3)).astype(int),
-    "flat": lambda random: random.integers(100, size=(400, 3)),
+    "overdispersed": lambda random: random.negative_binomial(0.5, 0.002, (400, 3)),
+    "extra zeros": lambda random: random.poisson(500, (400, 3)) * random.integers(2, size=(400, 3)),
     "numbered rows": lambda random: np.c_[np.arange(1, 401), random.poisson(2, (400, 3))],
 }
 
@@ -198,3 +206,63 @@ def test_long_lists_of_numbered_ties_are_not_taken_for_counts(load):
     }
     for name, columns in lists.items():
         assert load(long_table(*columns)).to_dict()["options"]["layout"] == "edges", name
+
+
+def skewed(random, n_nodes, shape):
+    activity = random.lognormal(0, 1.5, n_nodes)
+    return random.choice(n_nodes, shape, p=activity / activity.sum())
+
+
+NETWORKS = {
+    "uniform": lambda _: np.array(nx.gnm_random_graph(300, 900, seed=1).edges),
+    "grown": lambda _: np.array(nx.barabasi_albert_graph(200, 4, seed=1).edges),
+    "blocks": lambda _: np.array(nx.planted_partition_graph(4, 50, 0.2, 0.01, seed=1).edges),
+    "geometric": lambda _: np.array(nx.random_geometric_graph(200, 0.12, seed=1).edges),
+    "contacts": lambda random: np.array(nx.karate_club_graph().edges)[skewed(random, 78, 2500)],
+    "messages, some to oneself": lambda random: skewed(random, 200, (2500, 2)),
+    "users and items": lambda random: np.c_[skewed(random, 90, 900), skewed(random, 300, 900)],
+}
+
+
+@pytest.mark.parametrize("draw", NETWORKS.values(), ids=NETWORKS)
+def test_edge_lists_are_read_whatever_their_ids_weights_and_order(load, draw):
+    random = np.random.default_rng(0)
+    pairs = draw(random)
+    n_nodes, n_rows = pairs.max() + 1, len(pairs)
+    ids = [np.arange(n_nodes), np.arange(n_nodes) + 1, random.lognormal(12, 1, n_nodes).astype(int)]
+    thirds = [
+        np.ones(n_rows, int),
+        random.integers(1, 6, n_rows),
+        random.poisson(2, n_rows),
+        random.poisson(n_nodes, n_rows),
+        random.zipf(2, n_rows),
+        random.integers(n_nodes, size=n_rows),
+    ]
+    orders = [pairs[np.lexsort(pairs.T[::-1])], random.permutation(random.permuted(pairs, axis=1))]
+    for names, third, rows in product(ids, thirds, orders):
+        assert load(long_table(names[rows], third)).to_dict()["options"]["layout"] == "edges"
+
+
+# Each would pass for counts, but for the one sign that it is named after.
+TELLING = {
+    "a flat column": lambda r: (r.poisson(9, (900, 2)), r.integers(50, size=900)),
+    "ends with a tail half as full": lambda r: (
+        (300 * np.linspace(0, 1, 1800) ** 2).astype(int)[r.permutation(1800)].reshape(-1, 2),
+        r.poisson(2, 900),
+    ),
+    "weights from 1": lambda r: (r.poisson(9, (900, 2)), r.geometric(0.3, 900)),
+    "no self-loops": lambda r: [(x := r.poisson(9, (900, 3)))[x[:, 0] != x[:, 1]]],
+    "gaps": lambda r: (2 * r.geometric(0.002, (900, 2)), r.poisson(2, 900)),
+    "hubs": lambda r: (
+        np.where(
+            r.random((900, 2)) < 0.1, r.choice([20, 30, 40], (900, 2)), r.poisson(5, (900, 2))
+        ),
+        r.poisson(2, 900),
+    ),
+}
+
+
+@pytest.mark.parametrize("draw", TELLING.values(), ids=TELLING)
+def test_one_sign_of_ties_settles_the_layout(load, draw):
+    text = long_table(*draw(np.random.default_rng(0)))
+    assert load(text).to_dict()["options"]["layout"] == "edges"

@@ -9,7 +9,7 @@ from occam_core.io.records import weight_name
 from occam_core.io.simplify import Remarks
 from occam_core.io.tables.arrow import is_blank
 from occam_core.io.tables.cells import Cells
-from occam_core.io.tables.counts import layout_of_long_table
+from occam_core.io.tables.counts import could_be_counts
 from occam_core.io.tables.edge_list import edge_list_ties, neighbour_ties
 from occam_core.io.tables.headers import (
     TOP_ROWS,
@@ -168,16 +168,13 @@ def _layout_of_numbers(
     n_rows, width = len(table), grid.shape[1]
     if _is_binary(grid[:, 1:], kinds[:, 1:]) and (n_rows > 2 or width > 3):
         return "matrix"
-    if n_rows > _SAMPLE_ROWS and width <= _WIDEST_PLAIN_EDGE_LIST:
-        layout = layout_of_long_table(table, columns)
-        if layout is None:
-            raise _either(n_rows, width)
-        if layout == "matrix":
-            return layout
+    is_whole = np.array([[_is_whole(cell) for cell in row] for row in grid[:20, :50]])
+    is_long_and_narrow = n_rows > _SAMPLE_ROWS and width <= _WIDEST_PLAIN_EDGE_LIST
+    if is_long_and_narrow and is_whole.mean() > 0.9 and could_be_counts(table, columns):
+        raise _either(n_rows, width)
     if (kinds[:, :2] == TEXT).any() and width <= _WIDEST_PLAIN_EDGE_LIST:
         return "edges"
     is_zero = np.isin(grid, ["0", "0.0"]) | (kinds == BLANK)
-    is_whole = np.array([[_is_whole(cell) for cell in row] for row in grid[:20, :50]])
     if (is_whole.mean(axis=0) > 0.8).sum() < 2 and (kinds != BLANK).all():
         share_names = not set(grid[:, 0]).isdisjoint(grid[:, 1]) and not is_zero.any()
         return "edges" if share_names and width == 3 < n_rows else "matrix"
