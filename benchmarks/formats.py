@@ -5,9 +5,12 @@ peer is the usual reader of its tables or matrices, followed by the quickest way
 """
 
 import json
+import os
 import sys
+import time
 from collections.abc import Callable, Iterator
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -23,7 +26,7 @@ from scipy import sparse
 
 from benchmarks.reading import fresh_costs
 from benchmarks.samples import WRITERS, Sample
-from benchmarks.timing import Row, Table, format_ratio, format_seconds, race
+from benchmarks.timing import Call, Row, Table, format_ratio, format_seconds, race, timed
 from occam_core.graph import Graph
 from occam_core.io.read import read_network
 from occam_core.io.warm_up import compile_readers
@@ -122,41 +125,52 @@ _FORMATS: dict[str, tuple[str, dict[str, Callable[[str], Any]]]] = {
 def run() -> Iterator[Table]:
     nk.setNumberOfThreads(1)
     compile_readers()
-    races, costs = [], []
-    with TemporaryDirectory() as folder:
-        samples = {size: _samples(size) for size in (10**3, 10**5, 10**6)}
-        for file, (label, _) in _FORMATS.items():
-            paths = []
-            for size, (thin, dense) in samples.items():
-                paths.append(Path(folder) / f"{size}-{file}")
-                WRITERS[file](dense if file.startswith("dense") else thin, paths[-1])
-            small, large = _race(file, paths[0]), _race(file, paths[1])
-            peers = (f"{name} {format_seconds(time)}" for name, time in large.peers.items())
-            ratios = (format_ratio(row.ratio, _TARGET) for row in (large, small))
-            races.append([label, format_seconds(large.ours), ", ".join(peers), *ratios])
-            if sys.platform == "linux":
-                costs.append([label, *_growth(*paths[1:])])
-            for path in paths:
-                path.unlink()
-    header = ["Format", "Occam", "Peers", "Ratio", "At 1,000 edges"]
-    yield Table(f"Each format, at 100,000 weighted edges (target {_TARGET}×)", header, races)
-    header = ["Format", "File", "Time", "Peak memory", "Time grew", "Memory grew"]
-    yield Table("Each format at a million edges, and its growth from 100,000", header, costs)
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        yield Table(
+            f"Each format, at 100,000 weighted edges (target {_TARGET}×)",
+            ["Format", "Occam", "Peers", "Ratio", "At 1,000 edges"],
+            [_races(file, folder) for file in _FORMATS],
+        )
+        if sys.platform == "linux":
+            yield Table(
+                "Each format's time and memory, and their growth from a tenth of the edges",
+                ["Format", "Edges", "File", "Time", "Peak memory", "Time grew", "Memory grew"],
+                _growth(folder),
+            )
 
 
-def _samples(n_edges: int) -> tuple[Sample, Sample]:
-    """One with a mean degree of 20, and one with a tenth of all pairs, for dense matrices."""
-    return Sample.random(n_edges // 10, n_edges), Sample.random(int((20 * n_edges) ** 0.5), n_edges)
+@cache
+def _sample(n_edges: int, is_dense: bool) -> Sample:
+    """A mean degree of 20; or a tenth of all pairs, for dense matrices."""
+    return Sample.random(int((20 * n_edges) ** 0.5) if is_dense else n_edges // 10, n_edges)
+
+
+def _written(file: str, n_edges: int, folder: Path) -> Path:
+    path = folder / f"{n_edges}-{file}"
+    WRITERS[file](_sample(n_edges, file.startswith("dense")), path)
+    return path
+
+
+def _races(file: str, folder: Path) -> list[str]:
+    small, large = (_race(file, _written(file, size, folder)) for size in (10**3, 10**5))
+    peers = (f"{name} {format_seconds(own)}" for name, own in large.peers.items())
+    ratios = (format_ratio(row.ratio, _TARGET) for row in (large, small))
+    return [large.work, format_seconds(large.ours), ", ".join(peers), *ratios]
 
 
 def _race(file: str, path: Path) -> Row:
     label, peers = _FORMATS[file]
-    return race(
-        label,
-        partial(read_network, path),
-        {name: partial(read, str(path)) for name, read in peers.items()},
-        same=_is_same,
-    )
+    ours = partial(read_network, path)
+    theirs: dict[str, Call] = {name: partial(read, str(path)) for name, read in peers.items()}
+    row = race(label, ours, theirs, same=_is_same)
+    return replace(row, ours=timed(ours, clock=_with_children)[0]) if file == "sparse.mat" else row
+
+
+def _with_children() -> float:
+    """The CPU time of this process and of those it started, as it does for a MATLAB file."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
 
 
 def _is_same(ours: Graph, theirs: Any) -> bool:
@@ -181,12 +195,17 @@ def _weight(value: Any) -> Any:
     return value["weight"] if isinstance(value, dict) else value or 1
 
 
-def _growth(path: Path, larger: Path) -> list[str]:
-    (time, memory), (more_time, more_memory) = fresh_costs([path, larger])
-    return [
-        f"{larger.stat().st_size / 1e6:,.0f} MB",
-        format_seconds(more_time),
-        f"{more_memory:,.0f} MB",
-        f"{more_time / time:.0f}×",
-        f"{more_memory / memory:.0f}×",
-    ]
+def _growth(folder: Path) -> list[list[str]]:
+    sizes = {file: 30_000 if file == "edges.xlsx" else 300_000 for file in _FORMATS}
+    del sizes["sparse.mat"]  # Its second process would go uncounted.
+    # The smallest of each format loads the libraries.
+    paths = [_written(file, n, folder) for file, m in sizes.items() for n in (1000, m // 10, m)]
+    costs, rows = fresh_costs(paths), []
+    for file, path, (less_time, memory), (more_time, more_memory) in zip(
+        sizes, paths[2::3], costs[1::3], costs[2::3], strict=True
+    ):
+        amounts = [f"{sizes[file]:,}", f"{path.stat().st_size / 1e6:,.0f} MB"]
+        amounts += [format_seconds(more_time), f"{more_memory:,.0f} MB"]
+        factors = [f"{more_time / less_time:.0f}×", f"{more_memory / memory:.0f}×"]
+        rows.append([_FORMATS[file][0], *amounts, *factors])
+    return rows

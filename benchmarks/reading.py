@@ -17,7 +17,7 @@ from benchmarks.timing import Table, format_seconds, race, ratio_table
 from occam_core.io.read import read_network
 
 # A fresh process, so that the peak is this file's alone. VmHWM is Linux's peak resident memory.
-# Libraries and kernels are loaded first.
+# Kernels, and the libraries that the first file needs, are loaded beforehand.
 _MEASURE = """
 import ctypes, re, sys, time, timeit
 from pathlib import Path

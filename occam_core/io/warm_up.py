@@ -9,7 +9,6 @@ def compile_readers() -> None:
     syntaxes = [
         ("", "0 {} 0.5\n", ""),
         ("graph [", "edge [ source 0 target {} ]", "]"),
-        ("<graphml><graph>", '<edge source="0" target="{}"/>', "</graph></graphml>"),
     ]
     for start, edge, end in syntaxes:
         edges = "".join(map(edge.format, range(1, WORTH_A_KERNEL + 2)))

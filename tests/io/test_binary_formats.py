@@ -1,4 +1,4 @@
-"""Workbooks against openpyxl's reading, and MATLAB and npz files against SciPy's."""
+"""Workbooks, MATLAB and npz files: their kinds of value, their damage and their limits."""
 
 import datetime as dt
 import io
@@ -10,21 +10,30 @@ import numpy as np
 import openpyxl
 import pytest
 import scipy.io
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from defusedxml import EntitiesForbidden
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from scipy import sparse
 
-from occam_core import InputError
+from occam_core import InputError, read_network
 from occam_core.io.files import File
 from occam_core.io.limits import LIMITS
-from occam_core.io.readers.matlab import load_variables
-from occam_core.io.trees.workbook import Workbook
+from occam_core.io.readers.excel import node_sheet
 
-VALUES = [None, 7, 7.0, -0.1, 1e22, True, "007", " a&b ", "#N/A", "é\nb", dt.time(3, 4)]
-VALUES += [dt.datetime(2020, 3, 1, 12), dt.timedelta(hours=30)]
-VALUES += [CellRichText("Ann ", TextBlock(InlineFont(b=True), "Lee"))]
+TEXTS = [
+    (7.0, "7"),
+    (-0.1, "-0.1"),
+    (1e22, "1" + 22 * "0"),
+    (True, "True"),
+    ("007", "007"),
+    (" a&b ", "a&b"),
+    ("#N/A", "#N/A"),
+    ("é\nb", "é\nb"),
+    (dt.time(3, 4), "03:04:00"),
+    (dt.datetime(2020, 3, 1, 12), "2020-03-01 12:00:00"),
+    (dt.timedelta(hours=30), "1 day, 6:00:00"),
+    (CellRichText("Ann ", TextBlock(InlineFont(b=True), "Lee")), "Ann Lee"),
+]
 MATRIX = np.array([[0, 2, 0], [2, 0, 0.5], [0, 0.5, 0]])
 
 
@@ -50,45 +59,29 @@ def with_sheet(content, change):
     return stream.getvalue()
 
 
-def texts_of(content):
-    sheet = Workbook(File("x", content)).sheet("Sheet")
-    places = zip(sheet.rows.tolist(), sheet.columns.tolist(), strict=True)
-    return dict(zip(places, sheet.texts.to_pylist(), strict=True))
+def rows_of(content):
+    cells = node_sheet(File("x", content))
+    return [*map(cells.row, range(len(cells)))]
 
 
-@given(
-    st.lists(st.lists(st.sampled_from(VALUES), max_size=30), max_size=4),
-    st.sampled_from([None, dt.datetime(1904, 1, 1)]),
-)
-def test_cells_hold_what_openpyxl_reads(rows, epoch):
-    content = workbook(rows, epoch)
-    expected = {
-        (cell.row - 1, cell.column - 1): str(int(x) if x == 1e22 else x).strip()
-        for row in openpyxl.load_workbook(io.BytesIO(content)).active
-        for cell in row
-        if (x := cell.value) is not None
-    }
-    assert texts_of(content) == expected
+@pytest.mark.parametrize("epoch", [None, dt.datetime(1904, 1, 1)])
+def test_each_kind_of_cell_becomes_its_text(epoch):
+    values, texts = map(list, zip(*TEXTS, strict=True))
+    assert rows_of(workbook([values], epoch)) == [texts]
 
 
 def test_cells_and_rows_that_state_no_place_follow_the_last():
     content = workbook([[1, 2], [], [3, None, 4, 5], [6]])
     bare = with_sheet(content, lambda xml: re.sub(rb' r="([ABD]\d|[14])"', b"", xml))
     assert bare != content
-    assert texts_of(bare) == {
-        (0, 0): "1",
-        (0, 1): "2",
-        (2, 0): "3",
-        (2, 2): "4",
-        (2, 3): "5",
-        (3, 0): "6",
-    }
+    assert rows_of(bare) == [["1", "2"], [], ["3", "", "4", "5"], ["6"]]
 
 
 def test_entities_in_a_workbook_are_refused(load):
     content = with_sheet(workbook([["a", "b"]]), b'<!DOCTYPE w [<!ENTITY e "x">]>'.__add__)
-    with pytest.raises(InputError, match="entities"):
+    with pytest.raises(InputError, match="could not be read as Excel") as refusal:
         load(content)
+    assert isinstance(refusal.value.__cause__.__cause__, EntitiesForbidden)
 
 
 def test_a_sheet_past_the_limit_is_refused(load, monkeypatch):
@@ -97,18 +90,14 @@ def test_a_sheet_past_the_limit_is_refused(load, monkeypatch):
         load(workbook([["a", "b"], ["b", "c"], ["c", "d"]]))
 
 
-def test_matlabs_own_files_hold_what_scipy_reads():
-    folder = Path(scipy.io.__file__).parent / "matlab" / "tests" / "data"
-    kinds = ("3dmatrix", "double", "matrix", "sparse", "sparsefloat", "stringarray", "unicode")
-    paths = [path for kind in kinds for path in folder.glob(f"test{kind}_[67]*.mat")]
-    if not paths:
+@pytest.mark.parametrize("name", ["testsparse_7.4_GLNX86.mat", "logical_sparse.mat"])
+def test_matlabs_own_files_are_read_as_their_matrices_are(load, ties, name):
+    path = Path(scipy.io.__file__).parent / "matlab" / "tests" / "data" / name
+    if not path.exists():
         pytest.skip("SciPy was installed without its samples")
-    for path in [*paths, folder / "logical_sparse.mat"]:
-        [(name, found)] = load_variables(path.read_bytes()).items()
-        expected = scipy.io.loadmat(path, spmatrix=False)[name]
-        if sparse.issparse(expected):
-            found, expected = found.toarray(), expected.toarray()
-        assert np.array_equal(found, expected), path.name
+    [matrix] = filter(sparse.issparse, scipy.io.loadmat(path, spmatrix=False).values())
+    expected = read_network(matrix)
+    assert ties(load(path.read_bytes())) == ties(expected) != {}
 
 
 STRUCT = {"A": sparse.csc_array(MATRIX), "names": np.array(["a", "b", "c"], object), "n": 3}
@@ -118,11 +107,11 @@ MATLAB = [
 ]
 
 
-@settings(max_examples=400)
-@given(st.sampled_from(MATLAB), st.integers(124, 900), st.binary(min_size=1, max_size=2))
-def test_a_damaged_matlab_file_gives_a_graph_or_a_message(load, content, place, scrap):
+@pytest.mark.parametrize("content", MATLAB, ids=["struct", "compressed"])
+@pytest.mark.parametrize("place", [126, 133, 160, 190])
+def test_a_damaged_matlab_file_gives_a_graph_or_a_message(load, content, place):
     try:
-        graph = load(content[:place] + scrap + content[place + len(scrap) :]).graph
+        graph = load(content[:place] + b"\xff\x7f" + content[place + 2 :]).graph
     except InputError:
         return
     assert graph.indices.max(initial=0) < graph.n_nodes

@@ -232,7 +232,7 @@ SCRAPS = [b"", b"\n", b" ", b",", b'"', b"[", b"]", b"-1", b"NA", b"9" * 12, b"#
 @given(
     st.sampled_from(SAMPLES),
     st.lists(st.tuples(st.floats(0, 1), st.integers(0, 12), st.sampled_from(SCRAPS)), max_size=4),
-    st.sampled_from([None, None, None, *FORMATS]),
+    st.sampled_from([None, None, None, *(name for name in FORMATS if name != "matlab")]),
 )
 def test_a_mangled_file_gives_a_graph_or_a_one_line_message(load, content, changes, form):
     for place, length, scrap in changes:

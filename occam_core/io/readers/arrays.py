@@ -33,15 +33,15 @@ def _load_npy(data: bytes) -> np.ndarray:
         if is_first_version
         else np.lib.format.read_array_header_2_0
     )
-    shape, is_by_column, dtype = read(stream)
+    shape, _, dtype = read(stream)
     if dtype.hasobject:
         raise InputError(
             "The array holds pickled Python objects, which are never loaded. Save it as numbers."
         )
     check_size(math.prod(shape), "cells")
-    if min(shape, default=0) < 0 or math.prod(shape) * dtype.itemsize > len(data) - stream.tell():
+    if math.prod(shape) * dtype.itemsize > len(data):
         raise InputError("The array is shorter than its stated size. Save or copy it again.")
-    return np.ndarray(shape, dtype, data, stream.tell(), order="F" if is_by_column else "C")
+    return np.load(io.BytesIO(data), allow_pickle=False)
 
 
 def read_npz(file: File, options: ReadOptions) -> Ties:
@@ -56,22 +56,11 @@ def read_npz(file: File, options: ReadOptions) -> Ties:
     if refusal and not any(map(_is_matrix, arrays.values())):
         raise refusal
     if arrays.keys() >= _SPARSE_PARTS:
+        from scipy.sparse import load_npz
+
         check_size(int(arrays["shape"].max()), "nodes")
-        return matrix_ties(_checked(_sparse(arrays)), options)
+        return matrix_ties(_checked(load_npz(io.BytesIO(file.data))), options)
     return variable_ties(arrays, options)
-
-
-def _sparse(arrays: dict[str, np.ndarray]) -> Any:
-    """What `scipy.sparse.save_npz` saved, from the arrays that are unpacked already."""
-    from scipy import sparse
-
-    form = arrays["format"].astype(str).item()
-    parts: list[Any]
-    if form == "coo":
-        parts = [tuple(arrays["coords"]) if "coords" in arrays else (arrays["row"], arrays["col"])]
-    else:
-        parts = [arrays[name] for name in (["offsets"] if form == "dia" else ["indices", "indptr"])]
-    return getattr(sparse, f"{form}_array")((arrays["data"], *parts), tuple(arrays["shape"]))
 
 
 def _checked(matrix: Any) -> Any:

@@ -109,22 +109,26 @@ def _merged(named: list[tuple[str, Column]]) -> dict[str, Column]:
 
 def _ends(columns: dict[str, Column], n_links: int) -> list[Any]:
     """Each link's source and target in turn, as text or whole numbers. Their columns go."""
-    ends: list[Any] = [None] * (2 * n_links)
-    kinds: set[type] = {type(None)} if n_links else set()
-    for source, target in (("source", "target"), ("from", "to")):
-        if type(None) in kinds and source in columns and target in columns:
-            earlier = ends.copy()
-            ends[::2], ends[1::2] = (columns.pop(key).spread(n_links) for key in (source, target))
-            for start in range(0, len(ends), 2) if len(kinds) > 1 else ():
-                if None not in earlier[start : start + 2]:
-                    ends[start : start + 2] = earlier[start : start + 2]
-            kinds = set(map(type, ends))
+    ends = _popped(columns, "source", "target", n_links)
+    if None in ends:
+        others = _popped(columns, "from", "to", n_links)
+        for start in range(0, len(ends), 2):
+            if None in ends[start : start + 2]:
+                ends[start : start + 2] = others[start : start + 2]
+    kinds = set(map(type, ends))
     if type(None) in kinds:
         link = ends.index(None) // 2
         keys = [name for name, column in columns.items() if link in column.rows]
         only = f", only {some(keys)}" if keys else ""
         raise InputError(f"Link {link + 1:,} has no source and target{only}. Give it both.")
     return ends if kinds <= {str, int} else [*map(_text, ends)]
+
+
+def _popped(columns: dict[str, Column], source: str, target: str, n_links: int) -> list[Any]:
+    ends: list[Any] = [None] * (2 * n_links)
+    if source in columns and target in columns:
+        ends[::2], ends[1::2] = (columns.pop(key).spread(n_links) for key in (source, target))
+    return ends
 
 
 def _text(name: Any) -> str:

@@ -8,19 +8,20 @@ import numpy as np
 from occam_core.errors import InputError
 from occam_core.io.files import File
 from occam_core.io.options import ReadOptions, pick
-from occam_core.io.tables.arrow import among, is_blank, take
+from occam_core.io.tables.arrow import among, take
 from occam_core.io.tables.digits import encode
 from occam_core.io.ties import Ties
 from occam_core.io.trees.elements import ABSENT, Elements, parse_xml
 from occam_core.io.trees.gather import Entries, Items, gather
 
 _KEYS = {"node": ("id",), "edge": ("source", "target")}
+_LIMITED = {"node": "nodes", "edge": "ties"}
 _NUMBERED = re.compile(r"(n\d++(::n\d++)*+\0)*+")
 
 
 def read_graphml(file: File, options: ReadOptions) -> Ties:
     """GraphML. Where the ids are igraph's or yEd's n0, n1, …, the nodes' own names are used."""
-    xml = parse_xml(file, options.encoding)
+    xml = parse_xml(file, options.encoding, _LIMITED)
     if len(xml.find("hyperedge")):
         raise InputError("The file has hyperedges. Save them as a two-mode edge list.")
     everything = xml.find("node", "edge")
@@ -45,7 +46,7 @@ def read_graphml(file: File, options: ReadOptions) -> Ties:
         # yEd's first label is a name, unless the data give one.
         named, firsts = np.unique(label_owners[has_label], return_index=True)
         entries = [
-            Entries.named("name", named, xml.text(labels[has_label][firsts])),
+            Entries.named("name", named, xml.texts[labels[has_label][firsts]]),
             *(
                 Entries.named(str(name), own, place)
                 for (kind, _, name), place in defaults
@@ -55,7 +56,7 @@ def read_graphml(file: File, options: ReadOptions) -> Ties:
                 xml,
                 data_owners[has_data],
                 xml.required(data[has_data], "key"),
-                xml.text(data[has_data]),
+                xml.texts[data[has_data]],
                 lambda key: titles.get((tag, key)) or titles.get(("all", key), key),
             ),
         ]
@@ -84,7 +85,7 @@ def _chosen_graph(xml: Elements, items: np.ndarray, options: ReadOptions) -> tup
 
 def read_gexf(file: File, options: ReadOptions) -> Ties:
     """Gephi's GEXF. A dynamic graph is flattened over time."""
-    xml = parse_xml(file, options.encoding)
+    xml = parse_xml(file, options.encoding, _LIMITED)
     keys = xml.find("attribute")
     lists = xml.enclosing(keys, xml.find("attributes"))
     ids, kinds = xml.read(xml.required(keys, "id")), xml.each(lists, "class")
@@ -142,13 +143,13 @@ def _marked(xml: Elements, elements: np.ndarray) -> np.ndarray:
 
 
 def _with_text(xml: Elements, elements: np.ndarray) -> np.ndarray:
-    return elements[~is_blank(xml.values).take(xml.text(elements))] if len(elements) else elements
+    return elements[xml.texts[elements] != ABSENT]
 
 
 def _defaults(xml: Elements, keys: np.ndarray) -> list[tuple[int, int]]:
     """Each key that has a default, and the place of its value."""
     defaults = _with_text(xml, xml.find("default"))
-    found = zip(xml.enclosing(defaults, keys).tolist(), xml.text(defaults).tolist(), strict=True)
+    found = zip(xml.enclosing(defaults, keys).tolist(), xml.texts[defaults].tolist(), strict=True)
     return [(key, place) for key, place in found if key != ABSENT]
 
 

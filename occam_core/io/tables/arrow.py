@@ -4,7 +4,7 @@ Arrow's own conversions import pandas, which takes longer than reading a million
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -32,10 +32,11 @@ def as_bytes(values: pa.Array) -> tuple[np.ndarray, np.ndarray]:
 
 
 def as_arrow(texts: Iterable[str]) -> pa.Array:
-    encoded = [text.encode() for text in texts]
-    data = b"".join(encoded)
+    texts = list(texts)
+    data = "".join(texts).encode()
     check_size(len(data), "bytes")
-    return strings(data, np.array([0, *accumulate(map(len, encoded))], np.int32))
+    sizes = map(len, texts if data.isascii() else map(str.encode, texts))
+    return strings(data, np.fromiter(chain([0], sizes), np.int32).cumsum(dtype=np.int32))
 
 
 def as_numpy(values: pa.Array) -> np.ndarray:

@@ -4,74 +4,25 @@ import numpy as np
 import pyarrow as pa
 
 from occam_core.io.limits import check_size
-from occam_core.io.tables.arrow import as_bytes, as_numpy, take
+from occam_core.io.tables.arrow import as_bytes, as_numpy, matches, take
 from occam_core.scanner import Scanner
 
-_ZERO, _POINT, _MINUS, _PLUS, _SMALL_E, _CAPITAL_E = b"0.-+eE"
-_EXACT_DIGITS = 15
-_POWERS = np.array([float(10**power) for power in range(_EXACT_DIGITS + 1)])
-
-
-def is_plain_number(values: pa.Array) -> np.ndarray:
-    """Which values are like 12, -0.5 or 1e-07."""
-    return ~np.isnan(_decimals(values))
+_ZERO = ord("0")
 
 
 def as_floats(values: pa.Array) -> np.ndarray | None:
     """The values as floats, if each is a number that Arrow reads."""
-    numbers = _decimals(values)
-    if not (is_done := np.isfinite(numbers)).all():
-        rest = take(values, ~is_done)
-        try:
-            # Arrow goes on to the end after a failure, and slowly, so a few are tried first.
-            rest[:100].cast(pa.float64())
-            numbers[~is_done] = as_numpy(rest.cast(pa.float64()))
-        except pa.ArrowInvalid:
-            return None
-    return numbers
+    try:
+        # Arrow goes on to the end after a failure, and slowly, so a few are tried first.
+        values[:20].cast(pa.float64())
+        return as_numpy(values.cast(pa.float64())).copy()
+    except pa.ArrowInvalid:
+        return None
 
 
-def _decimals(values: pa.Array) -> np.ndarray:
-    numbers = np.empty(len(values))
-    _parse_decimals(*as_bytes(values), _POWERS, numbers)
-    return numbers
-
-
-@Scanner
-def _parse_decimals(
-    data: np.ndarray, offsets: np.ndarray, powers: np.ndarray, numbers: np.ndarray
-) -> None:
-    """NaN for what is not a plain number, and infinity for one that is long or has an exponent.
-
-    The others are one exact float over another, so the quotient is correctly rounded.
-    """
-    for index in range(len(numbers)):
-        start, end = max(offsets[index], 0), offsets[index + 1]
-        if end - start == 1 and 0 <= data[start] - _ZERO <= 9:  # Most cells of a matrix.
-            numbers[index] = data[start] - _ZERO
-            continue
-        is_negative = start < end and data[start] == _MINUS
-        place = start = start + is_negative
-        whole, point = 0.0, -1
-        while place < end:
-            digit = data[place] - _ZERO
-            if 0 <= digit <= 9:
-                whole = 10 * whole + digit
-            elif data[place] == _POINT and point < 0:
-                point = place
-            else:
-                break
-            place += 1
-        n_digits = place - start - (point >= 0)
-        if place == end and 0 < n_digits <= _EXACT_DIGITS:
-            size = whole if point < 0 else whole / powers[end - point - 1]
-            numbers[index] = -size if is_negative else size
-            continue
-        if place + 1 < end and data[place] in (_SMALL_E, _CAPITAL_E):
-            place += 2 if place + 2 < end and data[place + 1] in (_MINUS, _PLUS) else 1
-            while place < end and _ZERO <= data[place] <= _ZERO + 9:
-                place += 1
-        numbers[index] = np.inf if place == end and n_digits else np.nan
+def is_plain_number(values: pa.Array) -> np.ndarray:
+    """Which values are like 12, -0.5 or 1e-07."""
+    return matches(values, r"^-?[0-9]+(\.[0-9]+)?(e[-+][0-9]+)?$")
 
 
 def encode(values: pa.Array) -> tuple[np.ndarray, list[str]]:

@@ -124,8 +124,6 @@ def _check_names(names: list[str], remarks: Remarks) -> None:
     if "\n" in joined:
         broken = [name for name in names if "\n" in name]
         raise InputError(f"The name {some(broken, 1)} runs over several lines. Check its quotes.")
-    if joined == joined.lower() and "n" not in joined:  # Numbers, as a rule.
-        return
     if joined != joined.lower() and len(set(lowered := joined.lower().split("\0"))) < len(names):
         seen: dict[str, str] = {}
         twins = next(

@@ -31,8 +31,8 @@ def plain_name(name: str) -> str:
 
 def named_ends(header: Sequence[str]) -> tuple[int, int] | None:
     """The columns whose names say that they are a tie's two ends, such as source and target."""
-    joined = "".join(header)
-    if joined.lower() == joined.upper() or not _SOURCE_WORDS.search(plain_name(joined)):
+    # Most rows are data, and one search of the whole row rules them out.
+    if not _SOURCE_WORDS.search(plain_name("".join(header))):
         return None
     names = [plain_name(name) for name in header]
     ends = [

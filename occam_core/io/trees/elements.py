@@ -1,16 +1,11 @@
-"""An XML document as arrays, with a row for each element. Entities are refused.
+"""An XML document as arrays, from one pass of expat. Entities are refused."""
 
-A network's file repeats a few tags thousands of times, with plain text between their quotes. Expat
-reads everything else: the prolog, each distinct tag once, each value that is not plain text, and
-the epilog. So it decides what is well formed and what a value means, at a fraction of the cost.
-"""
-
-import re
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
-from typing import Any, NoReturn
+from itertools import count
+from typing import NoReturn
 from xml.parsers import expat
 
 import numpy as np
@@ -18,75 +13,66 @@ import pyarrow as pa
 
 from occam_core.errors import InputError
 from occam_core.io.files import File
-from occam_core.io.limits import LIMITS, check_size
-from occam_core.io.tables.arrow import as_arrow, as_numpy, replaced, strings, take
-from occam_core.io.trees import tags
+from occam_core.io.limits import check_size
+from occam_core.io.tables.arrow import as_arrow, take
 
 ABSENT = -1
-_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)""")
-
-
-@dataclass(frozen=True, eq=False)
-class _Shape:
-    """A start tag without its values. `defaults` holds the places of those that a DOCTYPE adds."""
-
-    tag: str
-    slots: dict[str, int]
-    defaults: dict[str, int]
+_PIECE = 2**16  # bytes
+_LONGEST_DEFAULTS = 1000  # characters
 
 
 @dataclass(frozen=True, eq=False)
 class Elements:
-    """Elements are numbered in the document's order, and values by their place in `values`."""
+    """Elements are numbered in the document's order, and values by their place in `values`.
 
-    data: bytes
-    root_start: int
+    Attributes
+    ----------
+    words
+        A code for each name of a tag or an attribute, as `tags` and `names` hold them.
+    tags, parents, lines
+        One for each element.
+    texts
+        The place of the trimmed text just before each element's end tag, or ABSENT.
+    values
+        The attributes' values, and then the texts.
+    names, owners
+        The name and the element of each attribute.
+    """
+
+    words: Mapping[str, int]
+    tags: np.ndarray
+    parents: np.ndarray
+    lines: np.ndarray
+    texts: np.ndarray
     values: pa.Array
-    table: np.ndarray
-    kinds: np.ndarray
-    shapes: list[_Shape]
+    names: np.ndarray
+    owners: np.ndarray
 
     def __len__(self) -> int:
-        return len(self.kinds)
+        return len(self.tags)
 
-    @property
-    def parents(self) -> np.ndarray:
-        return self.table[:, tags.PARENT]
-
-    def find(self, *names: str) -> np.ndarray:
+    def find(self, *tags: str) -> np.ndarray:
         """The elements with one of these tags, in any namespace."""
-        is_wanted = [shape.tag in names for shape in self.shapes]
-        return np.array(is_wanted).take(self.kinds if any(is_wanted) else ()).nonzero()[0]
+        is_wanted = np.array([word.rpartition(":")[2] in tags for word in self.words])
+        return is_wanted.take(self.tags).nonzero()[0]
 
     def attribute(self, elements: np.ndarray, name: str) -> np.ndarray:
         """The place of each element's value for an attribute, or ABSENT."""
-        kinds = self.kinds.take(elements)
-        slots = np.array([shape.slots.get(name, ABSENT) for shape in self.shapes]).take(kinds)
-        places = self.table[:, tags.FIRST_VALUE][elements] + slots
-        if len(slots) and slots.min() == ABSENT:
-            defaults = np.array([shape.defaults.get(name, ABSENT) for shape in self.shapes])
-            return np.where(slots == ABSENT, defaults.take(kinds), places)
-        return places
+        own = np.flatnonzero(self.names == self.words.get(name, ABSENT))
+        return _spread(own, self.owners[own], len(self) + 1)[elements]
 
     def required(self, elements: np.ndarray, name: str) -> np.ndarray:
         """The places of an attribute that each element must have."""
         places = self.attribute(elements, name)
         if len(places) and places.min() == ABSENT:
-            start = self.table[elements[places.argmin()], tags.START]
-            line = self.data.count(b"\n", 0, self.root_start + start) + 1
+            line = self.lines[elements[places.argmin()]]
             raise InputError(f"The element on line {line:,} has no {name!r}. Add it.")
         return places
 
-    def text(self, elements: np.ndarray) -> np.ndarray:
-        """The place of the text that comes just before each element's end tag; 0 if it has none."""
-        return self.table[:, tags.TEXT][elements]
-
     def read(self, places: np.ndarray) -> list[str | None]:
-        """The values at these places."""
-        texts = take(self.values, np.maximum(places, 0)).to_pylist()
-        return [
-            None if at == ABSENT else text for at, text in zip(places.tolist(), texts, strict=True)
-        ]
+        """The values at these places, or None."""
+        texts = iter(take(self.values, places[places != ABSENT]).to_pylist())
+        return [None if place == ABSENT else next(texts) for place in places.tolist()]
 
     def each(self, elements: np.ndarray, name: str) -> list[str | None]:
         """Each element's value for an attribute, or None."""
@@ -94,151 +80,99 @@ class Elements:
 
     def enclosing(self, elements: np.ndarray, candidates: np.ndarray) -> np.ndarray:
         """Each element's nearest ancestor among `candidates`, or ABSENT."""
-        is_end = np.zeros(len(self) + 1, bool)
-        is_end[candidates] = is_end[ABSENT] = True
+        jumps = np.append(self.parents, np.int32(ABSENT))
+        jumps[candidates] = candidates
         found = self.parents[elements]
-        jumps = None
-        while not is_end.take(found).all():
+        while not np.array_equal(above := jumps.take(found), found):
             # The stride doubles, so deep nesting takes few rounds.
-            if jumps is None:
-                jumps = np.where(is_end, np.arange(len(is_end)), np.append(self.parents, ABSENT))
-                jumps[ABSENT] = ABSENT
-            else:
-                jumps = jumps.take(jumps)
-            found = jumps.take(found)
+            found, jumps = above, jumps.take(jumps)
         return found
 
 
-def parse_xml(file: File, encoding: str | None = None, *, strip: bool = True) -> Elements:
-    """The elements of a well-formed document. `strip` removes the padding around texts."""
-    data = file.utf8(encoding or _declared_encoding(file.data)).lstrip()
-    try:
-        return _parse(data, strip)
-    except expat.ExpatError as error:
-        fault = _first_fault(data) or error
-        raise InputError(f"The XML is damaged: {fault}. Export the file again.") from error
+def parse_xml(file: File, encoding: str | None, limited: Mapping[str, str]) -> Elements:
+    """The elements of a document. `limited` names the limit, if any, that a tag counts towards."""
+    data = (file.utf8(encoding) if encoding else file.data).lstrip()
+    parser = _guarded_parser(encoding and "utf-8")
+    parents, lines, sizes, worded = (array("i") for _ in range(4))
+    tags: list[str] = []
+    attributes: list[str] = []
+    texts: list[str] = []
+    scraps: list[str] = []
+    current = ABSENT
+
+    def start(tag: str, names_and_values: list[str]) -> None:
+        nonlocal current
+        parents.append(current)
+        current = len(lines)
+        lines.append(parser.CurrentLineNumber)
+        sizes.append(len(names_and_values))
+        tags.append(tag)
+        attributes.extend(names_and_values)
+        scraps.clear()
+
+    def end(_: str) -> None:
+        nonlocal current
+        if scraps:
+            if text := "".join(scraps).strip():
+                texts.append(text)
+                worded.append(current)
+            scraps.clear()
+        current = parents[current]
+
+    parser.ordered_attributes = parser.buffer_text = True
+    parser.StartElementHandler, parser.EndElementHandler = start, end
+    parser.CharacterDataHandler = scraps.append
+    words: dict[str, int] = defaultdict(count().__next__)
+    tag_codes, name_codes = array("i"), array("i")
+    value_pieces, text_pieces = [], []
+    totals: Counter[str] = Counter()
+    # Python's strings are large, so those of each piece are packed into arrays before the next.
+    for place in range(0, len(data) + 1, _PIECE):
+        try:
+            parser.Parse(data[place : place + _PIECE], place + _PIECE > len(data))
+        except expat.ExpatError as error:
+            raise InputError(f"The XML is damaged: {error}. Export the file again.") from error
+        tag_codes.fromlist([*map(words.__getitem__, tags)])
+        name_codes.fromlist([*map(words.__getitem__, attributes[::2])])
+        value_pieces.append(as_arrow(attributes[1::2]))
+        text_pieces.append(as_arrow(texts))
+        totals.update({what: tags.count(tag) for tag, what in limited.items()})
+        totals.update(cells=len(tags) + len(attributes) // 2, bytes=value_pieces[-1].nbytes)
+        for what, total in totals.items():
+            check_size(total, what)
+        del tags[:], attributes[:], texts[:]
+    return Elements(
+        dict(words),
+        np.asarray(tag_codes),
+        np.asarray(parents),
+        np.asarray(lines),
+        _spread(len(name_codes) + np.arange(len(worded)), np.asarray(worded), len(lines)),
+        pa.concat_arrays(value_pieces + text_pieces),
+        np.asarray(name_codes),
+        np.arange(len(lines), dtype=np.int32).repeat(np.asarray(sizes) // 2),
+    )
 
 
-def _first_fault(data: bytes) -> expat.ExpatError | None:
-    """Only the whole document gives the right line and column."""
-    try:
-        _parser().Parse(data, True)
-    except expat.ExpatError as error:
-        return error
-    return None
+def _guarded_parser(encoding: str | None) -> expat.XMLParserType:
+    """Entities, and defaults that are copied to each element, could make a small file enormous."""
+    length = 0
 
-
-def _declared_encoding(data: bytes) -> str | None:
-    if data.startswith((b"\xff\xfe", b"\xfe\xff", b"<\0")):
-        return "utf-16"
-    return match[1].decode() if (match := _DECLARATION.match(data)) else None
-
-
-def _parser(on_start: Callable[..., None] | None = None) -> expat.XMLParserType:
-    def refuse(*_: object) -> NoReturn:
+    def on_entity(*_: object) -> NoReturn:
         raise InputError("The XML declares entities, which are never expanded. Remove its DOCTYPE.")
 
-    parser = expat.ParserCreate("utf-8")
-    parser.EntityDeclHandler, parser.StartElementHandler = refuse, on_start
+    def on_attribute(_tag: str, name: str, _type: str, default: str | None, _required: int) -> None:
+        nonlocal length
+        length += 0 if default is None else len(name) + len(default)
+        if length > _LONGEST_DEFAULTS:
+            raise InputError("The XML declares too many default values. Remove its DOCTYPE.")
+
+    parser = expat.ParserCreate(encoding)
+    parser.EntityDeclHandler, parser.AttlistDeclHandler = on_entity, on_attribute
     return parser
 
 
-def _root_start(data: bytes) -> int:
-    starts = []
-
-    def stop(*_: object) -> NoReturn:
-        starts.append(parser.CurrentByteIndex)
-        raise StopIteration
-
-    parser = _parser(stop)
-    with suppress(StopIteration):
-        parser.Parse(data, True)
-    return starts[0]
-
-
-def _parse(data: bytes, strip: bool) -> Elements:
-    start = _root_start(data)
-    characters = np.frombuffer(data, np.uint8, offset=start)
-    most = min(len(characters) // 2 + 4, LIMITS["cells"])
-    table = np.empty((most, tags.N_COLUMNS), np.int32)
-    shapes, text = np.empty(len(characters), np.uint8), np.empty(len(characters), np.uint8)
-    shape_ends, ends, doubts = (np.empty(most, np.int32) for _ in range(3))
-    end, n_elements, n_values, n_doubts = tags.cut_tags(
-        characters, tags.SPECIAL, table.ravel(), shapes, shape_ends, text, ends, doubts
-    )
-    if end == tags.FULL:
-        check_size(most + 1, "cells")
-    if end < 0:
-        raise expat.ExpatError("its tags do not match")
-    table, doubts = table[:n_elements], doubts[:n_doubts]
-    values = strings(text, ends[: n_values + 1])
-    encoded = strings(shapes, shape_ends[: n_elements + 1]).dictionary_encode()
-    read = partial(_read_pieces, data[:start], data[start + end :])
-    is_text = doubts < 0
-    values = _interpreted(values, doubts[~is_text], partial(_attribute_values, read))
-    values = _interpreted(values, -doubts[is_text], partial(_texts, read, strip))
-    kinds, defaults = _shapes(read, encoded.dictionary.to_pylist(), n_values)
-    values = pa.concat_arrays([values, as_arrow(defaults)]) if defaults else values
-    return Elements(data, start, values, table, as_numpy(encoded.indices), kinds)
-
-
-def _read_pieces(prolog: bytes, epilog: bytes, pieces: Iterable[str], **handlers: Any) -> None:
-    """Have expat read the pieces within one element, in the place of the document's root."""
-    parser = _parser()
-    parser.ordered_attributes = parser.buffer_text = True
-    for name, handler in handlers.items():
-        setattr(parser, name, handler)
-    parser.Parse(b"%b<_>%b</_>%b" % (prolog, "".join(pieces).encode(), epilog), True)
-
-
-def _interpreted(
-    values: pa.Array, places: np.ndarray, meanings: Callable[[list[str]], list[str]]
-) -> pa.Array:
-    """The values, with those at these places replaced by their meanings. Each is read once."""
-    if not len(places):
-        return values
-    encoded = take(values, places).dictionary_encode()
-    found = as_arrow(meanings(encoded.dictionary.to_pylist()))
-    return replaced(values, places, found.take(encoded.indices))
-
-
-def _attribute_values(read: Callable[..., None], raw: list[str]) -> list[str]:
-    found: list[str] = []
-    pieces = (f"<v v='{value}'/>" if '"' in value else f'<v v="{value}"/>' for value in raw)
-    read(pieces, StartElementHandler=lambda _, attributes: found.extend(attributes[1:2]))
-    return found[-len(raw) :]
-
-
-def _texts(read: Callable[..., None], strip: bool, raw: list[str]) -> list[str]:
-    parts: list[str] = []
-    # No text in XML can hold a NUL.
-    read(
-        (f"<t>{text}</t>" for text in raw),
-        CharacterDataHandler=parts.append,
-        EndElementHandler=lambda _: parts.append("\0"),
-    )
-    texts = "".join(parts).split("\0")[: len(raw)]
-    return [*map(str.strip, texts)] if strip else texts
-
-
-def _shapes(
-    read: Callable[..., None], spellings: list[str], n_values: int
-) -> tuple[list[_Shape], list[str]]:
-    """Each distinct tag; and the defaults from the DOCTYPE, whose places follow the values'."""
-    shapes: list[_Shape] = []
-    added: dict[str, int] = {}
-    remaining = iter(["<_>", *spellings])
-
-    def add(tag: str, attributes: list[str]) -> None:
-        spelling = next(remaining)
-        n_given = (spelling.count('"') + spelling.count("'")) // 2
-        pairs = [*zip(attributes[::2], attributes[1::2], strict=True)]
-        slots = {name: slot for slot, (name, _) in enumerate(pairs[:n_given])}
-        defaults = {k: added.setdefault(v, n_values + len(added)) for k, v in pairs[n_given:]}
-        shapes.append(_Shape(tag.rpartition(":")[2], slots, defaults))
-
-    read(
-        (tag if tag.endswith("/>") else tag[:-1] + "/>" for tag in spellings),
-        StartElementHandler=add,
-    )
-    return shapes[1:], list(added)
+def _spread(places: np.ndarray, owners: np.ndarray, n_elements: int) -> np.ndarray:
+    """For each element, the place that it owns, or ABSENT."""
+    spread = np.full(n_elements, ABSENT, np.int32)
+    spread[owners] = places
+    return spread

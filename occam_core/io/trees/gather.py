@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -83,10 +84,9 @@ def gather(
 
 def by_code(codes: np.ndarray, n_codes: int) -> list[np.ndarray]:
     """For each code, the indices at which it occurs."""
-    if n_codes <= 8:
-        return [(codes == code).nonzero()[0] for code in range(n_codes)]
     order = codes.astype(np.min_scalar_type(n_codes)).argsort(kind="stable")
-    return np.split(order, np.bincount(codes, minlength=n_codes).cumsum()[:-1])
+    bounds = [0, *np.bincount(codes, minlength=n_codes).cumsum().tolist()]
+    return [order[start:end] for start, end in pairwise(bounds)]
 
 
 def _columns(values: pa.Array, items: Items) -> Iterator[tuple[str, np.ndarray, pa.Array]]:
