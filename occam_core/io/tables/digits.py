@@ -22,7 +22,7 @@ def as_floats(values: pa.Array) -> np.ndarray | None:
 
 def is_plain_number(values: pa.Array) -> np.ndarray:
     """Which values are like 12, -0.5 or 1e-07."""
-    return matches(values, r"^-?[0-9]+(\.[0-9]+)?(e[-+][0-9]+)?$")
+    return matches(values, r"^-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?$")
 
 
 def encode(values: pa.Array) -> tuple[np.ndarray, list[str]]:
