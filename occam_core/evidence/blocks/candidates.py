@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import betaln, logit
 
 from occam_core.evidence.blocks.objective import Cells, beta_cells, gamma_cells
-from occam_core.evidence.blocks.partitions import count_prior, log_partition_prior
+from occam_core.evidence.blocks.partitions import MAX_BLOCKS, count_prior, log_partition_prior
 from occam_core.evidence.blocks.search import Candidate, Search
 from occam_core.evidence.blocks.splits import split_blocks
 from occam_core.evidence.blocks.tiers import activity_tiers
@@ -90,6 +90,22 @@ class Candidates:
             shares = {"rank1_sbm": [1.0], "dc_sbm": [0.0]}.get(family, [0.0, 1.0])
             starts = [self._halved(best, by_activity, stream) for by_activity in shares]
         return [best, *starts]
+
+    def finer(self, family: str, labels: np.ndarray, stream: np.ndarray) -> list[np.ndarray]:
+        """The labels with one of their two largest blocks cut in two, however little that gains.
+
+        A weak division has its evidence spread over many partitions, so no search proposes it. The
+        other families' chains find one by themselves; with degree correction that takes too long.
+        """
+        sizes = np.bincount(labels)
+        if family != "dc_sbm" or not self.ties.n_sides < len(sizes) < (self.n_blocks or MAX_BLOCKS):
+            return []
+        halves = self._halved(labels, 0.0, stream) + len(sizes)
+        cut = (
+            np.where(labels == block, halves, labels)
+            for block in np.argsort(-sizes, stable=True)[:2]
+        )
+        return [np.unique(start, return_inverse=True)[1] for start in cut]
 
     def _halved(self, labels: np.ndarray, by_activity: float, stream: np.ndarray) -> np.ndarray:
         labels, cells = labels.astype(np.uint32), beta_cells(*self.problem.prior)

@@ -134,8 +134,13 @@ class BlockFinder:
         lowest, bounds = found.bound - found.headroom / 2, dict(found.by_count)
         near = [c for c in self._found[family] if bounds.get(c.n_blocks, lowest) >= lowest]
         starts = self._candidates.starts(family, found.labels, near, stream)
-        explorers = [Explorer(self._ties, target, start, stream, progress) for start in starts]
-        return sum_labellings(found, explorers, score, sweeps, rivals, self._ties.n_sides)
+        explore = partial(Explorer, self._ties, target, stream=stream, progress=progress)
+        explorers, fewest = [explore(start) for start in starts], self._ties.n_sides
+
+        def scouts(labels: np.ndarray) -> list[Explorer]:
+            return [explore(start) for start in self._candidates.finer(family, labels, stream)]
+
+        return sum_labellings(found, explorers, scouts, score, sweeps, rivals, fewest)
 
     def _sweeps(self, found: InferredBlocks, rivals: list[float]) -> int:
         """How many sweeps a sum may take."""

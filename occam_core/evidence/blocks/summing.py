@@ -24,12 +24,16 @@ _MOST_NODES_TO_REPEAT = 500
 _WIDEST_GAP = 6.0
 # A count of blocks seen in a smaller share of the sweeps is not estimated from that share.
 _LEAST_SHARE = 0.01
+# A region that the main chain missed is measured if it may be within this many nats of the sum.
+_WEIGHTY = 2.0
+_MOST_NODES_TO_SCOUT = 200
 _IMPLAUSIBLE = math.log(100)
 
 
 def sum_labellings(
     found: InferredBlocks,
     explorers: list[Explorer],
+    scouts: Callable[[np.ndarray], list[Explorer]],
     score: Score,
     sweeps: int,
     rivals: list[float],
@@ -39,6 +43,8 @@ def sum_labellings(
 
     Single-node moves rarely open a whole block, so the starts differ in their number of blocks. A
     short trial ranks them, and the losers still count for the numbers that the winner never visits.
+    On a small graph, a loser that may hold much of the sum there gets a full run too, as does one
+    of the `scouts`, which start from the winner's partition with a block cut in two.
     `fewest` is the number of blocks that means no structure: one, or one for each side.
     """
     trial_sweeps = max(round(sweeps * _TRIAL_EFFORT), _FEWEST_TRIAL_SWEEPS)
@@ -60,6 +66,13 @@ def sum_labellings(
         matters = is_close or all(rival < result.log_evidence for rival in rivals)
         if doubt < 3 * _UNSURE or not matters or len(found.labels) > _MOST_NODES_TO_REPEAT:
             break
+    if len(found.labels) <= _MOST_NODES_TO_SCOUT and result.kind == "estimate":
+        others = [pair for i, pair in enumerate(zip(explorers, trials, strict=True)) if i != best]
+        others += [(each, each.ordinate(trial_sweeps, 2)) for each in scouts(ordinate.reference)]
+        for explorer, trial in others:
+            if _is_missed(trial, ordinate, result.log_evidence, score):
+                _count_missed(by_count, explorer.ordinate(sweeps, _REPEATS), ordinate, score)
+                result = _combine(found, by_count, ordinate, score)
     # Weak blocks are shown only if they are three times as probable as none.
     if found.n_blocks == fewest and result.log_evidence < found.fit.log_evidence + math.log(3):
         return result
@@ -79,12 +92,39 @@ def average_over_prior(
     return replace(found, log_evidence=max(total, found.bound), error=error, kind="estimate")
 
 
+def _missed_counts(other: Ordinate, main: Ordinate) -> list[int]:
+    """The numbers of blocks at which the other chain spent over twice the main one's share."""
+    seen, shares = dict(enumerate(main.shares)), enumerate(other.shares)
+    return [count for count, share in shares if share > max(2 * seen.get(count, 0), _LEAST_SHARE)]
+
+
+def _is_missed(trial: Ordinate, main: Ordinate, total: float, score: Score) -> bool:
+    """Whether a trial stayed where the main chain seldom went, and may have found much mass."""
+    is_apart = trial.shares.argmax() in _missed_counts(trial, main)
+    return is_apart and score(trial.reference, True)[2] + trial.surprise > total - _WEIGHTY
+
+
+def _count_missed(
+    by_count: dict[int, float], other: Ordinate, main: Ordinate, score: Score
+) -> None:
+    region = score(other.reference, False)[2] + _safe_surprise(other)
+    for count in _missed_counts(other, main):
+        by_count[count] = max(region + math.log(other.shares[count]), by_count.get(count, -np.inf))
+
+
+def _has_met(ordinate: Ordinate) -> bool:
+    return ordinate.surprise - ordinate.low < _WIDEST_GAP
+
+
+def _safe_surprise(ordinate: Ordinate) -> float:
+    return max(ordinate.surprise if _has_met(ordinate) else ordinate.low, 0.0)
+
+
 def _combine(
     found: InferredBlocks, bounds: dict[int, float], ordinate: Ordinate, score: Score
 ) -> InferredBlocks:
     _, fit, joint = score(ordinate.reference, False)
-    has_met = ordinate.surprise - ordinate.low < _WIDEST_GAP
-    region = joint + max(ordinate.surprise if has_met else ordinate.low, 0.0)
+    has_met, region = _has_met(ordinate), joint + _safe_surprise(ordinate)
     visited = {k: region + math.log(share) for k, share in enumerate(ordinate.shares) if share > 0}
     # A count that is known to hold twice what the chain saw of it has a region the chain missed.
     summed = [

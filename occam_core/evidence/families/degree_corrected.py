@@ -31,6 +31,8 @@ from occam_core.evidence.vectors import WIDTH
 
 # Measured against annealed sampling. Blocks of a few nodes are the worst.
 _ERROR_PER_BLOCK = 0.04
+# Past this many pairs of blocks, the error for each block outweighs what the sparser ones add.
+_MOST_CELLS_CHECKED = 36
 
 
 def fit_degree_corrected(problem: Problem, labels: np.ndarray) -> Fit:
@@ -51,6 +53,8 @@ def fit_degree_corrected(problem: Problem, labels: np.ndarray) -> Fit:
         are_odds=True,
     )
     error = math.hypot(error, MEAN_FIELD_ERROR + _ERROR_PER_BLOCK * (model.n_blocks - 1))
+    if not problem.rough:
+        error = math.hypot(error, model.pairwise_response(state))
     return Fit(log_evidence, error, "estimate", at_means.log_likelihood, draw)
 
 
@@ -159,6 +163,28 @@ class _Model:
         response = np.diag(free) + variances[:, None] * stiffness
         within = self.ends[0] == self.ends[1]
         return variances[self.ends[0][within]] @ told[within] - np.linalg.slogdet(response)[1] / 2
+
+    def pairwise_response(self, state: State) -> float:
+        """What `_ridge` leaves out, to second order (Thouless, Anderson and Palmer, 1977).
+
+        Two effects are coupled by their pair's p (1 − p). The ridge holds the part of that which
+        is a product of one number for each end: all of it, until some p near 1, as at a star's hub.
+        """
+        factors, classes = state.factors, self.classes
+        blocks, each = classes.blocks, np.arange(len(classes.sizes))
+        masses, loose = (
+            Mixture(blocks, each, classes.sizes * by, self.n_blocks).times(factors.weights)
+            for by in (1.0, factors.variances)
+        )
+        response = 0.0
+        for cell in np.argsort(-self.edges, stable=True)[:_MOST_CELLS_CHECKED]:
+            first, second = self.ends[0][cell], self.ends[1][cell]
+            log_odds = state.levels[cell] + factors.grid[:, None] + factors.grid
+            coupling = expit(log_odds) * expit(-log_odds)
+            left, right = coupling @ masses[second], masses[first] @ coupling
+            rest = coupling - np.outer(left, right) / max(masses[first] @ left, 1e-300)
+            response += loose[first] @ rest**2 @ loose[second] / (4 if first == second else 2)
+        return response
 
     def over_nodes(self, values: np.ndarray | float) -> np.ndarray:
         """For each block, the sum over its nodes of their classes' values."""

@@ -1,6 +1,7 @@
 """Sums over labellings against enumeration, by fits that share no code with the sampler."""
 
 import math
+from collections import Counter
 
 import networkx as nx
 import numpy as np
@@ -9,7 +10,7 @@ from scipy import stats
 from scipy.special import expit, logsumexp
 
 from occam_core.evidence.blocks.finder import BlockFinder
-from occam_core.evidence.blocks.partitions import count_prior, log_partition_prior
+from occam_core.evidence.blocks.partitions import count_prior, in_order, log_partition_prior
 from occam_core.evidence.blocks.sampler.state import make_target, start_chain
 from occam_core.evidence.blocks.sampler.sweeps import run_sweeps
 from occam_core.evidence.blocks.sampler.variates import logit_beta
@@ -114,6 +115,29 @@ def test_stated_error_matches_the_spread_between_seeds(plant):
     spread = np.std([run.log_evidence for run in runs], ddof=1)
     stated = math.sqrt(np.mean([run.error**2 for run in runs]))
     assert 0.4 < spread / stated < 1.5
+
+
+def test_sum_over_several_modes_is_within_its_error_of_a_long_chains():
+    # With degree correction, the karate club has modes of two to six blocks.
+    graph = as_graph(nx.karate_club_graph())
+    problem = Problem(graph)
+    best = BlockFinder(problem).bound("sbm").labels
+    ties, target = read_ties(problem), make_target(problem, "dc_sbm", count_prior(graph))
+    chain, stream = start_chain(ties, target, best, 34), open_stream(0, 0, 0)
+    visits = Counter()
+    for _ in range(10_000):
+        run_sweeps(ties, target, chain, ties.side, np.zeros(16), stream, np.zeros((16, 2)))
+        visits[tuple(in_order(graph, chain.labels))] += 1
+    labels, count = visits.most_common(1)[0]
+    fit = FAMILIES["dc_sbm"].fit(problem, np.array(labels))
+    joint = fit.log_evidence + log_partition_prior(graph, np.array(labels))
+    expected = joint - math.log(count / visits.total())
+    runs = [summed(Problem(graph, seed=seed), "dc_sbm", rivals=[0.0]) for seed in range(16)]
+    misses, errors = np.array(
+        [(run.log_evidence - expected, run.error) for run in runs if run.kind == "estimate"]
+    ).T
+    assert abs(misses.mean()) < 0.7
+    assert (np.abs(misses) < 2.5 * errors).all()
 
 
 def test_sum_finds_weak_tiers_that_the_bound_misses(plant):

@@ -65,6 +65,8 @@ def test_tiny_graphs_match_brute_force(
         ("dc_sbm", nx.karate_club_graph(), 1.8),
         ("rdpg", nx.karate_club_graph(), 1.8),
         ("dc_sbm", nx.cycle_graph(40), 0.6),
+        # Each node's neighbours hold the next one's, so that many pairs are all but certain.
+        ("dc_sbm", nx.Graph((i, j) for i in range(16) for j in range(16 - i, i)), 6.0),
     ],
 )
 def test_larger_graphs_match_annealed_sampling(family, graph, highest):
