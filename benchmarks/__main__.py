@@ -24,6 +24,7 @@ SUITES = {
     "interfaces": "features from a networkx graph, and from a cold command line",
     "growth": "time and peak memory at ten times the size, and on two cores",
     "blocks": "finding blocks, beside graph-tool where it is installed",
+    "families": "each evidence family, and default runs by size and shape and on real networks",
     "verdict_checks": "the Evidence page's pictures and checks",
     "compare": "a default feature comparison, on models' graphs, their tails and real networks",
     "waits": "what a person waits for, in a browser, in Python and at the command line",

@@ -85,7 +85,8 @@ def posterior_graphs(
         if chances.repeat:
             edges = np.vstack([edges, graph.edges[random.random(graph.n_edges) < chances.repeat]])
         if len(hidden):
-            edges = edges[~np.isin(np.sort(edges, axis=1) @ (graph.n_nodes, 1), hidden)]
+            keys = np.sort(edges, axis=1) @ (graph.n_nodes, 1)
+            edges = edges[hidden.take(hidden.searchsorted(keys), mode="clip") != keys]
         batches.append(Batch.of(Graph.from_edges(graph.n_nodes, edges, sides=graph.sides)))
     offsets = np.cumsum([0] + [len(batch.indices) for batch in batches[:-1]], dtype=np.uint32)
     return Batch(
