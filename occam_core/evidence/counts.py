@@ -60,7 +60,8 @@ def block_counts(graph: Graph, labels: np.ndarray, *, self_loops: bool = False) 
     labels = np.array(labels, np.int64)
     sizes = np.bincount(labels).astype(float)
     n_blocks = len(sizes)
-    edges = _count_edges(graph.indptr, graph.indices, labels, n_blocks)
+    ends = _count_ends(graph.indptr, graph.indices, labels, n_blocks)
+    edges = ends - np.diag(ends.diagonal() / 2)
     if graph.sides is None:
         pairs = np.outer(sizes, sizes)
         np.fill_diagonal(pairs, sizes * (sizes + (1 if self_loops else -1)) / 2)
@@ -81,14 +82,12 @@ def _fold(ordered: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _count_edges(
+def _count_ends(
     indptr: np.ndarray, indices: np.ndarray, labels: np.ndarray, n_blocks: int
 ) -> np.ndarray:
-    edges = np.zeros((n_blocks, n_blocks))
+    ends = np.zeros((n_blocks, n_blocks), np.uint32)
     for node in range(len(labels)):
-        row = edges[labels[node]]
-        for slot in range(indptr[node], indptr[node + 1]):
-            row[labels[indices[slot]]] += 1.0
-    for block in range(n_blocks):
-        edges[block, block] /= 2.0
-    return edges
+        own = np.uint64(labels[node])
+        for slot in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
+            ends[own, np.uint64(labels[np.uint64(indices[slot])])] += 1
+    return ends

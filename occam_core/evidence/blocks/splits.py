@@ -6,7 +6,7 @@ import numpy as np
 
 from occam_core.evidence.blocks.objective import Cells, plug_in
 from occam_core.evidence.blocks.ties import Ties, compact, tally
-from occam_core.kernel import inline, inner, kernel
+from occam_core.kernel import borrowing, inline, kernel
 from occam_core.streams import uniform
 
 _SORTING_PASSES = 3
@@ -29,13 +29,14 @@ def split_blocks(
     """
     n_blocks = compact(labels)
     direction = _residual_direction(ties, labels, n_blocks, steps, stream)
-    use_activity = np.zeros(n_blocks)
+    use_activity, moments = np.zeros(n_blocks), np.zeros((n_blocks, 5))
     for block in range(n_blocks):
         use_activity[block] = uniform(stream) < by_activity
     for node in range(len(labels)):
         if use_activity[labels[node]]:
             direction[node] = activity[node] * (1.0 + 1e-6 * uniform(stream))
-    _standardise(direction, labels, n_blocks)
+        _count_in(moments, labels[node], direction[node])
+    _standardise(direction, labels, moments)
     for node in range(len(labels)):
         labels[node] = 2 * labels[node] + (direction[node] > 0.0)
     for _ in range(_SORTING_PASSES):
@@ -56,30 +57,36 @@ def _residual_direction(
     for node in range(n_nodes):
         vector[node] = uniform(stream) - 0.5
     mean_degree = max(len(indices) / n_nodes, 1.0)
+    moments = np.zeros((n_blocks, 5))
     for _ in range(steps):
         for node in range(n_nodes):
             total = 0.0
             for slot in range(indptr[node], indptr[node + 1]):
                 total += vector[indices[slot]]
             following[node] = total / (indptr[node + 1] - indptr[node] + mean_degree)
+            _count_in(moments, labels[node], following[node])
         vector, following = following, vector
-        _standardise(vector, labels, n_blocks)
+        _standardise(vector, labels, moments)
     return vector
 
 
-@inner
-def _standardise(vector: np.ndarray, labels: np.ndarray, n_blocks: int) -> None:
-    size, mean, scale = np.zeros(n_blocks), np.zeros(n_blocks), np.zeros(n_blocks)
+@borrowing
+def _count_in(moments: np.ndarray, block: int, value: float) -> None:
+    moments[block, 0] += 1.0
+    moments[block, 1] += value
+    moments[block, 2] += value * value
+
+
+@borrowing
+def _standardise(vector: np.ndarray, labels: np.ndarray, moments: np.ndarray) -> None:
+    """Give each block a mean of 0 and a variance of 1, and clear its count, sum and squares."""
+    for block in range(len(moments)):
+        size = moments[block, 0]
+        mean = moments[block, 3] = moments[block, 1] / size
+        moments[block, 4] = 1.0 / math.sqrt(max(moments[block, 2] / size - mean * mean, 1e-12))
+        moments[block, 0] = moments[block, 1] = moments[block, 2] = 0.0
     for node in range(len(labels)):
-        size[labels[node]] += 1.0
-        mean[labels[node]] += vector[node]
-        scale[labels[node]] += vector[node] * vector[node]
-    for block in range(n_blocks):
-        mean[block] /= size[block]
-        variance = scale[block] / size[block] - mean[block] * mean[block]
-        scale[block] = 1.0 / math.sqrt(max(variance, 1e-12))
-    for node in range(len(labels)):
-        vector[node] = (vector[node] - mean[labels[node]]) * scale[labels[node]]
+        vector[node] = (vector[node] - moments[labels[node], 3]) * moments[labels[node], 4]
 
 
 @inline

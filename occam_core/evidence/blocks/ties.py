@@ -96,6 +96,8 @@ def tally(ties: Ties, labels: np.ndarray, n_slots: int) -> Tally:
     n_slots = padded(n_slots, WIDTH)
     edges, pairs = np.zeros((n_slots, n_slots)), np.zeros((n_slots, n_slots))
     size, mass, side = np.zeros(n_slots), np.zeros(n_slots), np.zeros(n_slots)
+    # Adding to the same cell again and again is several times as quick in whole numbers.
+    ends = np.zeros((n_slots, n_slots), np.uint32)
     indptr, indices, weight = ties.indptr, ties.indices, ties.weight
     for node in range(len(labels)):
         own = labels[node]
@@ -103,18 +105,20 @@ def tally(ties: Ties, labels: np.ndarray, n_slots: int) -> Tally:
         mass[own] += weight[node]
         side[own] = ties.side[node]
         for slot in range(indptr[node], indptr[node + 1]):
-            edges[own, labels[indices[slot]]] += 1.0
+            ends[own, labels[indices[slot]]] += 1
         for slot in range(ties.hidden_ptr[node], ties.hidden_ptr[node + 1]):
             other = ties.hidden[slot]
             pairs[own, labels[other]] -= weight[node] * weight[other]
         if not ties.two_mode:
-            edges[own, own] += 2.0 * ties.loop[node]
+            ends[own, own] += 2 * int(ties.loop[node])
             pairs[own, own] += (2.0 * ties.own_pair - 1.0) * weight[node] * weight[node]
     for row in range(n_slots):
         for at in range(0, n_slots, WIDTH):
             partners = can_tie(ties.two_mode, side[row], load(side, at, WIDTH))
             partners *= load(mass, at, WIDTH)
             write(pairs, row, at, read(pairs, row, at) + mass[row] * partners)
+        for column in range(n_slots):
+            edges[row, column] = ends[row, column]
         edges[row, row] /= 2.0
         pairs[row, row] /= 2.0
     return Tally(edges, pairs, size, mass, side)
