@@ -55,6 +55,8 @@ def _accuracy_cases() -> Iterator[tuple[str, Graph, str, np.ndarray | None, np.n
     for name, graph in plain.items():
         for family in ("dc_sbm", "rdpg"):
             yield name, as_graph(graph), family, None, wide, 300
+    nested = as_graph(nx.Graph((i, j) for i in range(30) for j in range(30 - i, i)))
+    yield "Nested neighbourhoods", nested, "dc_sbm", None, np.linspace(1.5, 6.5, 8), 300
     karate, novel = as_graph(club), as_graph(nx.les_miserables_graph())
     yield "Karate club", karate, "dc_sbm", known_groups(karate, "club")["club"].labels, wide, 200
     yield "Karate club, in pairs", karate, "dc_sbm", np.arange(34) % 17, wide, 400

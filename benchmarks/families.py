@@ -36,7 +36,6 @@ _REAL = [
     ("email-Eu-core.txt", "email-Eu-core-department-labels.txt"),
     ("YeastS.net", "Yeast.clu"),
     ("facebook_edges.csv", "facebook_target.csv"),
-    ("email-Enron.txt.gz", None),
 ]
 
 

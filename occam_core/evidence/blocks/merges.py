@@ -14,14 +14,7 @@ from occam_core.evidence.blocks.objective import (
     log_joint,
 )
 from occam_core.evidence.blocks.ties import Tally, Ties, blocks_by_side, compact, tally
-from occam_core.evidence.vectors import (
-    WIDTH,
-    floats,
-    lane_of,
-    largest,
-    read,
-    write,
-)
+from occam_core.evidence.vectors import WIDTH, floats, lane_of, largest, read, write
 from occam_core.features.lanes import select, total
 from occam_core.kernel import inline, inner, kernel, signed
 

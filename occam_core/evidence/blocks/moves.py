@@ -13,14 +13,7 @@ from occam_core.evidence.blocks.objective import (
     plug_in,
 )
 from occam_core.evidence.blocks.ties import Tally, Ties, blocks_by_side, can_tie, compact, tally
-from occam_core.evidence.vectors import (
-    WIDTH,
-    floats,
-    larger,
-    largest,
-    read,
-    write,
-)
+from occam_core.evidence.vectors import WIDTH, floats, larger, largest, read, write
 from occam_core.features.lanes import load, store, total
 from occam_core.kernel import borrowing, inline, kernel, signed
 

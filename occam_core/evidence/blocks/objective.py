@@ -6,15 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from occam_core.evidence.blocks.ties import Tally, Ties, blocks_by_side
-from occam_core.evidence.vectors import (
-    WIDTH,
-    Floats,
-    floats,
-    largest,
-    log,
-    read,
-    write,
-)
+from occam_core.evidence.vectors import WIDTH, Floats, floats, largest, log, read, write
 from occam_core.features.lanes import less, select
 from occam_core.kernel import borrowing, inline, inner, kernel
 

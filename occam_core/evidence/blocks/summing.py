@@ -69,10 +69,12 @@ def sum_labellings(
     if len(found.labels) <= _MOST_NODES_TO_SCOUT and result.kind == "estimate":
         others = [pair for i, pair in enumerate(zip(explorers, trials, strict=True)) if i != best]
         others += [(each, each.ordinate(trial_sweeps, 2)) for each in scouts(ordinate.reference)]
-        for explorer, trial in others:
-            if _is_missed(trial, ordinate, result.log_evidence, score):
-                _count_missed(by_count, explorer.ordinate(sweeps, _REPEATS), ordinate, score)
-                result = _combine(found, by_count, ordinate, score)
+        measured = [
+            explorer.ordinate(sweeps, _REPEATS)
+            for explorer, trial in others
+            if _is_missed(trial, ordinate, result.log_evidence, score)
+        ]
+        result = _with_missed(found, by_count, ordinate, measured, score)
     # Weak blocks are shown only if they are three times as probable as none.
     if found.n_blocks == fewest and result.log_evidence < found.fit.log_evidence + math.log(3):
         return result
@@ -104,12 +106,24 @@ def _is_missed(trial: Ordinate, main: Ordinate, total: float, score: Score) -> b
     return is_apart and score(trial.reference, True)[2] + trial.surprise > total - _WEIGHTY
 
 
-def _count_missed(
-    by_count: dict[int, float], other: Ordinate, main: Ordinate, score: Score
-) -> None:
-    region = score(other.reference, False)[2] + _safe_surprise(other)
-    for count in _missed_counts(other, main):
-        by_count[count] = max(region + math.log(other.shares[count]), by_count.get(count, -np.inf))
+def _with_missed(
+    found: InferredBlocks,
+    bounds: dict[int, float],
+    main: Ordinate,
+    others: list[Ordinate],
+    score: Score,
+) -> InferredBlocks:
+    """The main chain's sum, with the other chains' values for the counts that it missed."""
+    by_count, summed = dict(bounds), set()
+    for other in others:
+        region = score(other.reference, False)[2] + _safe_surprise(other)
+        for count in _missed_counts(other, main):
+            value = region + math.log(other.shares[count])
+            if value > by_count.get(count, -np.inf):
+                by_count[count] = value
+                summed |= {count} if _has_met(other) else set()
+    result = _combine(found, by_count, main, score)
+    return replace(result, summed_counts=tuple(sorted(summed.union(result.summed_counts))))
 
 
 def _has_met(ordinate: Ordinate) -> bool:

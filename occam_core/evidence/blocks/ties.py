@@ -5,13 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from occam_core.evidence.problem import Problem
-from occam_core.evidence.vectors import (
-    WIDTH,
-    Floats,
-    floats,
-    read,
-    write,
-)
+from occam_core.evidence.vectors import WIDTH, Floats, floats, read, write
 from occam_core.features.lanes import load, padded
 from occam_core.graph import Graph
 from occam_core.kernel import borrowing, inner, kernel

@@ -13,6 +13,8 @@ from occam_core.evidence.counts import BlockCounts
 from occam_core.evidence.integrate import Integral, importance, quadrature, student_points
 from occam_core.evidence.matching import position_prior
 from occam_core.evidence.problem import Chances, Fit, Problem
+from occam_core.evidence.vectors import WIDTH, floats, larger, log, read
+from occam_core.features.lanes import load, padded, total
 from occam_core.kernel import kernel
 
 _KNOTS = np.linspace(-4.5, 4.5, 46)
@@ -107,19 +109,25 @@ def _skewed_points(
 def log_kernel(points: np.ndarray, powers: np.ndarray, b: float, absent: np.ndarray) -> np.ndarray:
     """ln Π x_k^powers[k] (1 − x_k)^b Π (1 − x_k x_l)^absent[k, l] at each row of logits. O(K²)."""
     n_points, n_blocks = points.shape
-    values, x, rest = np.zeros(n_points), np.empty(n_blocks), np.empty(n_blocks)
+    width = padded(n_blocks, WIDTH)
+    values, lower = np.zeros(n_points), np.zeros((n_blocks, width))
+    x, rest = np.zeros(n_blocks), np.zeros(width)
+    for k in range(n_blocks):
+        for other in range(k + 1):
+            lower[k, other] = absent[k, other]
     for point in range(n_points):
-        total = 0.0
+        value, lanes = 0.0, floats(0.0)
         for k in range(n_blocks):
             t = points[point, k]
             small = math.exp(-abs(t))
             x[k] = (1.0 if t > 0 else small) / (1.0 + small)
             rest[k] = (small if t > 0 else 1.0) / (1.0 + small)
-            total += powers[k] * min(t, 0.0) - b * max(t, 0.0) - (powers[k] + b) * math.log1p(small)
-            for other in range(k + 1):
-                if absent[k, other] > 0:
-                    total += absent[k, other] * math.log(rest[k] + x[k] * rest[other])
-        values[point] = total
+            value += powers[k] * min(t, 0.0) - b * max(t, 0.0) - (powers[k] + b) * math.log1p(small)
+        for k in range(n_blocks):
+            for at in range(0, k + 1, WIDTH):
+                gaps = larger(rest[k] + x[k] * load(rest, at, WIDTH), 1e-307)
+                lanes += read(lower, k, at) * log(gaps)
+        values[point] = value + total(lanes)
     return values
 
 

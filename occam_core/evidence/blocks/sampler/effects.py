@@ -13,14 +13,7 @@ from occam_core.evidence.blocks.sampler.state import CORRECTED, Chain, set_log_o
 from occam_core.evidence.blocks.sampler.variates import accepts, jitter, softplus
 from occam_core.evidence.blocks.sampler.visit import Visit
 from occam_core.evidence.blocks.ties import Ties
-from occam_core.evidence.vectors import (
-    WIDTH,
-    Floats,
-    floats,
-    keep,
-    log,
-    read,
-)
+from occam_core.evidence.vectors import WIDTH, Floats, floats, keep, log, read
 from occam_core.features.lanes import less, select, total
 from occam_core.kernel import borrowing, inline, inner, signed
 

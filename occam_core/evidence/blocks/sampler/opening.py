@@ -3,25 +3,13 @@
 import numpy as np
 
 from occam_core.evidence.blocks.objective import Cells, cell_evidence
-from occam_core.evidence.blocks.sampler.effects import (
-    log_odds_prior,
-)
-from occam_core.evidence.blocks.sampler.parameters import (
-    set_position,
-)
-from occam_core.evidence.blocks.sampler.state import (
-    CORRECTED,
-    RANK1,
-    Chain,
-    Target,
-    set_log_odds,
-)
+from occam_core.evidence.blocks.sampler.effects import log_odds_prior
+from occam_core.evidence.blocks.sampler.parameters import set_position
+from occam_core.evidence.blocks.sampler.state import CORRECTED, RANK1, Chain, Target, set_log_odds
 from occam_core.evidence.blocks.sampler.variates import logit_beta, softplus
 from occam_core.evidence.blocks.sampler.visit import Visit
 from occam_core.evidence.blocks.ties import Ties
-from occam_core.evidence.vectors import (
-    WIDTH,
-)
+from occam_core.evidence.vectors import WIDTH
 from occam_core.features.lanes import load, total
 from occam_core.kernel import borrowing, signed
 

@@ -26,26 +26,10 @@ from occam_core.evidence.blocks.sampler.parameters import (
     draw_positions,
     draw_probabilities,
 )
-from occam_core.evidence.blocks.sampler.state import (
-    CORRECTED,
-    POOLED,
-    RANK1,
-    Chain,
-    Target,
-    reach,
-)
+from occam_core.evidence.blocks.sampler.state import CORRECTED, POOLED, RANK1, Chain, Target, reach
 from occam_core.evidence.blocks.sampler.visit import Visit, count_by_slot, look_around, tell_of_move
 from occam_core.evidence.blocks.ties import Ties
-from occam_core.evidence.vectors import (
-    WIDTH,
-    Floats,
-    exp,
-    floats,
-    lane_of,
-    larger,
-    largest,
-    read,
-)
+from occam_core.evidence.vectors import WIDTH, Floats, exp, floats, lane_of, larger, largest, read
 from occam_core.features.lanes import less, load, select, store, total
 from occam_core.kernel import borrowing, inline, kernel, signed
 from occam_core.streams import uniform
