@@ -14,6 +14,7 @@ from occam_core.features.elimination import Schedule, count_by_elimination, sche
 from occam_core.features.fronts import by_levels
 from occam_core.features.lanczos import UNKNOWN, count_by_lanczos
 from occam_core.features.minimum_degree import by_minimum_degree
+from occam_core.features.products import weave
 from occam_core.features.structure import (
     all_nodes,
     by_degree,
@@ -23,7 +24,7 @@ from occam_core.features.structure import (
     subgraph,
     two_core,
 )
-from occam_core.kernel import inline, inner, kernel
+from occam_core.kernel import inline, inner, kernel, signed
 
 # An eigenvalue that is zero, as regular graphs can have, must not turn negative by rounding.
 _MARGIN = 1e-7
@@ -91,18 +92,21 @@ def _count(
     counts, step = np.empty(2, np.int64), 0.0
     counts[0], counts[1] = UNKNOWN, 0 if mirrored else UNKNOWN
     for node in members:
-        step += 0.25 * (degree(ptr, node) + 6)
+        step += 0.2 * (degree(ptr, node) + 6)
     plan = schedule(by_levels(ptr, indices, members, numbers))
     if _steps(plan, step) > _FEW_STEPS:
-        own_ptr, own_indices = subgraph(ptr, indices, by_degree(ptr, members), numbers)
+        members, own_terms = by_degree(ptr, members), np.empty(len(members))
+        for row in range(len(members)):
+            own_terms[row] = shift + degree(ptr, members[row])
+        matrix = weave(ptr, indices, members, signed(2), numbers)
         patience = min(_steps(plan, step), _MANY_STEPS)
-        count_by_lanczos(own_ptr, own_indices, r, shift, patience, _steps(plan, step), counts)
+        count_by_lanczos(matrix, own_terms, r, patience, _steps(plan, step), counts)
         if min(counts[0], counts[1]) == UNKNOWN and _steps(plan, step) > _MANY_STEPS / 2:
-            ptr, indices = own_ptr, own_indices
+            ptr, indices = subgraph(ptr, indices, members, numbers)
             plan = schedule(by_minimum_degree(ptr, indices))
             limit = _steps(plan, step)
             if limit > patience:
-                count_by_lanczos(ptr, indices, r, shift, limit, limit, counts)
+                count_by_lanczos(matrix, own_terms, r, limit, limit, counts)
     for sign in range(2):
         if counts[sign] == UNKNOWN:
             counts[sign] = count_by_elimination(

@@ -7,13 +7,12 @@ import numpy as np
 
 from occam_core.batch import Batch
 from occam_core.features.lanes import aligned_empty, load, padded, repeat, store, total
+from occam_core.features.products import Woven, sum_neighbours, weave
 from occam_core.features.structure import (
     all_nodes,
     by_degree,
     components,
     degree,
-    subgraph,
-    sum_neighbours,
 )
 from occam_core.kernel import inline, inner, kernel, signed
 
@@ -41,7 +40,7 @@ def _eigenvectors(indptr: np.ndarray, indices: np.ndarray) -> tuple[np.ndarray, 
     index, centralities = np.zeros(len(indptr)), np.zeros((len(indptr), n))
     nodes, numbers = all_nodes(indptr[0]), np.zeros(n, np.uint32)
     stored = max(2, min(_MOST_STORED, _STORED_NUMBERS // n))
-    basis = aligned_empty((stored + 3) * padded(n, _WIDTH))
+    basis = aligned_empty((stored + 3) * padded(n + 1, _WIDTH))
     for g in range(len(indptr)):
         order, starts = components(indptr[g], indices, nodes)
         size = 0
@@ -53,8 +52,8 @@ def _eigenvectors(indptr: np.ndarray, indices: np.ndarray) -> tuple[np.ndarray, 
             if len(members) < max(size, 2):
                 continue
             members = by_degree(indptr[g], members)
-            ptr, own_indices = subgraph(indptr[g], indices, members, numbers)
-            vector = _leading_eigenvector(ptr, own_indices, basis, stored)
+            matrix = weave(indptr[g], indices, members, signed(1), numbers)
+            vector = _leading_eigenvector(matrix, indptr[g], members, basis, stored)
             top = shortfall = 0.0
             for member in range(size):
                 top = max(top, vector[member])
@@ -77,28 +76,28 @@ def _row(step: int, stored: int) -> int:
 
 @inner
 def _leading_eigenvector(
-    ptr: np.ndarray, indices: np.ndarray, basis: np.ndarray, stored: int
+    matrix: Woven, ptr: np.ndarray, members: np.ndarray, basis: np.ndarray, stored: int
 ) -> np.ndarray:
     """Lanczos iteration from the vector of degrees, on a connected graph. O(steps × m).
 
     The first `stored` Lanczos vectors are kept. Long, thin graphs need more, and those are made a
     second time once their weights are known, so that memory stays linear.
     """
-    n = len(ptr) - 1
-    stride = padded(n, _WIDTH)
+    n = len(members)
+    stride = padded(n + 1, _WIDTH)
     # Exact arithmetic would end within n steps; rounding can delay that a few times over.
     limit = 10 * n + 50
     diagonal, beside, weights = np.empty(limit), np.empty(limit), np.empty(limit)
     squares = 0
-    for node in range(n):
+    for node in members:
         squares += degree(ptr, node) ** 2
     scale = 1 / math.sqrt(squares)
-    for node in range(stride):
-        basis[node] = degree(ptr, node) * scale if node < n else 0.0
+    for row in range(stride):
+        basis[row] = degree(ptr, members[row]) * scale if row < n else 0.0
     # On a small graph, a look at the residual costs as much as many steps.
-    steps, check, coupling = signed(0), 8 + min(10, 2000 // signed(ptr[n])), 0.0
+    steps, check, coupling = signed(0), 8 + min(10, 1000 // len(matrix.words)), 0.0
     while True:
-        diagonal[steps], coupling = _lanczos_step(ptr, indices, basis, steps, stored, coupling)
+        diagonal[steps], coupling = _lanczos_step(matrix, basis, stride, steps, stored, coupling)
         beside[steps] = coupling
         steps += 1
         if steps in (check, n, limit) or coupling < 1e-6:
@@ -111,7 +110,7 @@ def _leading_eigenvector(
     vector = np.zeros(stride)
     for step in range(steps):
         if step >= stored:
-            _lanczos_step(ptr, indices, basis, step - 1, stored, beside[step - 2])
+            _lanczos_step(matrix, basis, stride, step - 1, stored, beside[step - 2])
         weight, start = repeat(weights[step], _WIDTH), _row(step, stored) * stride
         for at in range(0, stride, _WIDTH):
             store(vector, at, load(vector, at, _WIDTH) + weight * load(basis, start + at, _WIDTH))
@@ -120,16 +119,14 @@ def _leading_eigenvector(
 
 @inner
 def _lanczos_step(
-    ptr: np.ndarray, indices: np.ndarray, basis: np.ndarray, step: int, stored: int, coupling: float
+    matrix: Woven, basis: np.ndarray, stride: int, step: int, stored: int, coupling: float
 ) -> tuple[float, float]:
     """Make vector `step + 1`, and return the tridiagonal matrix's two new entries."""
-    n = len(ptr) - 1
-    stride = padded(n, _WIDTH)
     old = _row(max(step - 1, 0), stored) * stride
     now, new = _row(step, stored) * stride, _row(step + 1, stored) * stride
     current, following = basis[now : now + stride], basis[new : new + stride]
     store(following, stride - _WIDTH, repeat(0.0, _WIDTH))
-    sum_neighbours(ptr, indices, current, following, 1)
+    sum_neighbours(matrix, current, following, 1)
     products = squares = repeat(0.0, _WIDTH)
     for at in range(0, stride, _WIDTH):
         rest = load(following, at, _WIDTH) - repeat(coupling, _WIDTH) * load(

@@ -20,7 +20,7 @@ from occam_core.features.lanes import (
     store,
     total,
 )
-from occam_core.features.structure import degree, sum_neighbours
+from occam_core.features.products import Woven, sum_neighbours
 from occam_core.kernel import inner, kernel, signed
 from occam_core.streams import open_stream, uniform
 
@@ -43,28 +43,27 @@ _FIRST_GUESS = 16
 
 @kernel
 def count_by_lanczos(
-    ptr: np.ndarray,
-    indices: np.ndarray,
+    matrix: Woven,
+    own_terms: np.ndarray,
     r: float,
-    shift: float,
     patience: float,
     limit: float,
     counts: np.ndarray,
 ) -> None:
     """Fill in those `counts`, for the minus and the plus sign, that are `UNKNOWN`.
 
-    A sign is given up once it is forecast to need over `patience` steps, or has taken `limit`. The
-    nodes must be in order of degree.
+    `matrix` is A, woven two floats wide, and `own_terms` is the diagonal. A sign is given up once
+    it is forecast to need over `patience` steps, or has taken `limit`.
     """
-    n = len(ptr) - 1
-    size = 2 * padded(n, _NODES)
+    n = len(own_terms)
+    size = 2 * padded(n + 1, _NODES)
     own, scales, work = aligned_zeros(size), aligned_zeros(size), aligned_zeros(2 * size)
     old, now = aligned_zeros(size), aligned_zeros(size)
     stream, squares = open_stream(signed(0), signed(0), signed(0)), 0.0
     for node in range(n):
         weight, start = 1 + _JITTER * (uniform(stream) - 0.5), uniform(stream) - 0.5
         store(own, 2 * node, repeat(weight**2, 2))
-        store(scales, 2 * node, repeat(weight * math.sqrt(r / (shift + degree(ptr, node))), 2))
+        store(scales, 2 * node, repeat(weight * math.sqrt(r / own_terms[node]), 2))
         store(now, 2 * node, repeat(start, 2))
         squares += start**2
     along, norm = np.empty(2), np.empty(2)
@@ -79,7 +78,7 @@ def count_by_lanczos(
         latest[sign], power[sign], wanted[sign] = 1.0, 1.0, counts[sign] == UNKNOWN
     steps = 0
     while (wanted[0] or wanted[1]) and steps < limit:
-        _step(ptr, indices, own, scales, old, now, work, along, norm)
+        _step(matrix, own, scales, old, now, work, along, norm)
         old, now = now, old
         if steps == diagonal.shape[1]:
             diagonal, beside = _doubled(diagonal), _doubled(beside)
@@ -105,8 +104,7 @@ def count_by_lanczos(
 
 @inner
 def _step(
-    ptr: np.ndarray,
-    indices: np.ndarray,
+    matrix: Woven,
     own: np.ndarray,
     scales: np.ndarray,
     old: np.ndarray,
@@ -128,7 +126,7 @@ def _step(
         unit = load(now, at, _WIDTH) * inverse
         store(now, at, unit)
         store(scaled, at, unit * load(scales, at, _WIDTH))
-    sum_neighbours(ptr, indices, scaled, around, 2)
+    sum_neighbours(matrix, scaled, around, 2)
     products = squares = zero
     for at in range(0, size, _WIDTH):
         unit = load(now, at, _WIDTH)

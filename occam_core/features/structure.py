@@ -5,10 +5,7 @@ One graph is a row `ptr` of a batch's `indptr`, with the batch's `indices`.
 
 import numpy as np
 
-from occam_core.features.lanes import load, repeat, store
 from occam_core.kernel import inline, inner, kernel, signed, unsigned
-
-_ONE, _TWO = np.uint64(1), np.uint64(2)
 
 
 @inline
@@ -135,40 +132,3 @@ def subgraph(
     for node in nodes:
         numbers[node] = 0
     return new_ptr, new_indices
-
-
-@inline
-def sum_neighbours(
-    ptr: np.ndarray, indices: np.ndarray, values: np.ndarray, sums: np.ndarray, width: int
-) -> None:
-    """`sums` = A · `values`, with `width` floats for each node. Nodes must be in order of degree.
-
-    Four rows are added up at once, since each addition in a row must wait for the one before.
-    """
-    n = len(ptr) - 1
-    for node in range(n % 4):
-        one = repeat(0.0, width)
-        for entry in range(ptr[node], ptr[node + 1]):
-            one = one + load(values, width * indices[entry], width)
-        store(sums, width * node, one)
-    for node in range(unsigned(n % 4), unsigned(n), unsigned(4)):
-        a, b, c, d = ptr[node], ptr[node + _ONE], ptr[node + _TWO], ptr[node + _TWO + _ONE]
-        stop = ptr[node + _TWO + _TWO]
-        shared = np.uint64(b - a)
-        one = two = three = four = repeat(0.0, width)
-        for step in range(shared):
-            one = one + load(values, width * indices[a + step], width)
-            two = two + load(values, width * indices[b + step], width)
-            three = three + load(values, width * indices[c + step], width)
-            four = four + load(values, width * indices[d + step], width)
-        if d + shared < stop:
-            for entry in range(b + shared, c):
-                two = two + load(values, width * indices[entry], width)
-            for entry in range(c + shared, d):
-                three = three + load(values, width * indices[entry], width)
-            for entry in range(d + shared, stop):
-                four = four + load(values, width * indices[entry], width)
-        store(sums, width * node, one)
-        store(sums, width * (node + 1), two)
-        store(sums, width * (node + 2), three)
-        store(sums, width * (node + 3), four)

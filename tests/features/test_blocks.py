@@ -9,6 +9,7 @@ from occam_core.features.fronts import by_levels
 from occam_core.features.lanczos import UNKNOWN, count_by_lanczos
 from occam_core.features.measure import measure
 from occam_core.features.minimum_degree import by_minimum_degree
+from occam_core.features.products import weave
 from occam_core.features.structure import all_nodes, components
 from occam_core.models.barabasi_albert import BarabasiAlbert
 from occam_core.predictive.simulate import sample_batch
@@ -67,11 +68,10 @@ def test_n_blocks_matches_a_dense_solver(awkward, value):
 def test_lanczos_counts_match_a_dense_solver_with_repeated_eigenvalues_too(name, value, batch_of):
     graph = LARGER[name]()
     r2, expected = by_dense_solver(graph)
-    by_degree = nx.empty_graph(sorted(graph, key=graph.degree))
-    by_degree.add_edges_from(graph.edges)
-    batch = batch_of(by_degree)
-    counts = np.full(2, UNKNOWN)
-    count_by_lanczos(batch.indptr[0], batch.indices, r2**0.5, r2 - 1 + 1e-7, np.inf, np.inf, counts)
+    batch, counts = batch_of(graph), np.full(2, UNKNOWN)
+    ptr = batch.indptr[0]
+    matrix = weave(ptr, batch.indices, all_nodes(ptr), 2, np.zeros(len(graph), np.uint32))
+    count_by_lanczos(matrix, np.diff(ptr) + r2 - 1 + 1e-7, r2**0.5, np.inf, np.inf, counts)
     assert tuple(counts) == expected
     assert value(graph, "n_blocks") == max(sum(expected), 1)
 
