@@ -15,6 +15,7 @@ from occam_core.errors import InputError
 from occam_core.pairs import (
     adjacency,
     distinct_pairs,
+    is_among,
     looped_nodes,
     merge_repeats,
     pack_unordered,
@@ -187,8 +188,8 @@ class Graph:
         # None stands for the graph itself, which would otherwise be a reference cycle.
         if not len(self.unobserved):
             return None
-        place = np.array([self.n_nodes, 1], np.int64)
-        is_hidden = np.isin(self.edges @ place, self.unobserved @ place)
+        edges, hidden = (pack_unordered(own, self.n_nodes) for own in (self.edges, self.unobserved))
+        is_hidden = is_among(edges, hidden)
         return self.keeping(~is_hidden) if is_hidden.any() else None
 
     def keeping(self, kept: np.ndarray) -> Graph:

@@ -24,6 +24,12 @@ def distinct_pairs(pairs: np.ndarray, n_nodes: int) -> np.ndarray:
     return np.column_stack([keys >> shift, keys & (1 << shift) - 1]).astype(np.int32, copy=False)
 
 
+def is_among(keys: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Which keys are also in `others`. `np.isin` takes many times longer over millions of them."""
+    others = np.sort(others)
+    return others.searchsorted(keys, "right") > others.searchsorted(keys)
+
+
 def looped_nodes(pairs: np.ndarray, is_loop: np.ndarray) -> np.ndarray:
     """The nodes of the marked pairs, sorted and distinct."""
     nodes = pairs[:, 0][is_loop].astype(np.int32)

@@ -14,6 +14,7 @@ from occam_core.io.ties import Ties
 from occam_core.pairs import (
     adjacency,
     distinct_pairs,
+    is_among,
     looped_nodes,
     merge_repeats,
     pack_unordered,
@@ -48,7 +49,7 @@ def simplify(ties: Ties, options: ReadOptions, remarks: Remarks) -> Graph:
         weights = None
     merged = _merge(arcs, weights, ties.directed, options.directions, remarks)
     if not merged.directed and len(missing):
-        missing = missing[~np.isin(pack_unordered(missing, n_nodes), merged.keys)]
+        missing = missing[~is_among(pack_unordered(missing, n_nodes), merged.keys)]
     discarded = (merged.discarded,) if merged.discarded else ()
     graph = Graph(
         *adjacency(merged.keys, n_nodes),
