@@ -34,8 +34,9 @@ _MINUS_LANES = 0b01010101
 _SHIFTS = 32
 _JITTER = 0.1
 # An eigenvector with less of the start vector than this, in units of its expected share 1 / n, may
-# be missed; the chance of so little is its square root. Rounding gives copies nearly as much.
-_LEAST_WEIGHT = 1e-10
+# be missed; the chance of so little is its square root.
+_LEAST_WEIGHT = 1e-14
+_OFF_AXIS = 1e-14
 _RESIDUAL = 1e-6
 _SAME_VALUE = 1e-8
 _FIRST_GUESS = 16
@@ -170,15 +171,18 @@ def _settled_count(diagonal: np.ndarray, beside: np.ndarray, steps: int, n: int)
             _bisect(diagonal, beside, steps, lowest, negative - 1 - known, values[known:])
             known += _SHIFTS
         value = values[rank]
-        if rank > 0 and values[rank - 1] - value < _SAME_VALUE:
+        over = values[rank - 1] - value if rank > 0 else max(-value, _SAME_VALUE)
+        under = value - values[rank + 1] if rank + 1 < negative else 1.0
+        if over < _SAME_VALUE:
             continue
-        if rank + 1 < negative and value - values[rank + 1] < _SAME_VALUE:
+        if under < _SAME_VALUE:
             count += 1
             continue
         first, last = _end_weights(diagonal, beside, steps, value)
         if last * beside[steps - 1] ** 2 < _RESIDUAL**2:
             count += 1
-        elif first * n > _LEAST_WEIGHT:
+        # A copy on its way has no weight of its own, only what spills from the values beside it.
+        elif first > _LEAST_WEIGHT / n + (2 * _OFF_AXIS / min(over, under)) ** 2:
             return UNKNOWN
     return count
 
@@ -212,7 +216,7 @@ def _end_weights(
 
     A continued fraction just off the real axis is stable where the three-term recurrence is not.
     """
-    point = complex(value, 1e-14)
+    point = complex(value, _OFF_AXIS)
     first, last = 1 / (diagonal[steps - 1] - point), 1 / (diagonal[0] - point)
     for row in range(1, steps):
         back = steps - 1 - row

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from occam_core import BarabasiAlbert, BlockModel, HolmeKim
 from occam_core.features.elimination import count_by_elimination, schedule
 from occam_core.features.fronts import by_levels
 from occam_core.features.lanczos import UNKNOWN, count_by_lanczos
@@ -11,7 +12,6 @@ from occam_core.features.measure import measure
 from occam_core.features.minimum_degree import by_minimum_degree
 from occam_core.features.products import weave
 from occam_core.features.structure import all_nodes, components
-from occam_core.models.barabasi_albert import BarabasiAlbert
 from occam_core.predictive.simulate import sample_batch
 
 
@@ -110,10 +110,14 @@ def test_minimum_degree_keeps_the_fronts_of_a_lattice_narrow(batch_of):
     assert (np.diff(fronts.starts) * fronts.pivots).sum() < 60 * batch.n_nodes
 
 
-def test_lanczos_finds_an_eigenvector_that_its_start_vector_almost_misses():
-    batch = sample_batch(BarabasiAlbert(), 220, draws=1, seed=3, start=1022)
-    assert sum(by_dense_solver(batch.graph(0).to_networkx())[1]) == 2
-    assert measure(batch, ["n_blocks"])["n_blocks"] == 2
+@pytest.mark.parametrize(
+    ("model", "n", "draw"),
+    [(BarabasiAlbert(), 220, 1022), (BlockModel(), 300, 173), (HolmeKim(), 500, 188)],
+)
+def test_lanczos_finds_an_eigenvector_that_its_start_vector_almost_misses(model, n, draw):
+    batch = sample_batch(model, n, draws=1, seed=3, start=draw)
+    expected = sum(by_dense_solver(batch.graph(0).to_networkx())[1])
+    assert measure(batch, ["n_blocks"])["n_blocks"] == expected
 
 
 def test_every_graph_of_seven_nodes_matches_a_dense_solver(batch_of):
