@@ -39,7 +39,7 @@ _LEAST_WEIGHT = 1e-14
 _OFF_AXIS = 1e-14
 _RESIDUAL = 1e-6
 _SAME_VALUE = 1e-8
-_FIRST_GUESS = 16
+_FORECAST_STEP = 16
 
 
 @kernel
@@ -74,7 +74,7 @@ def count_by_lanczos(
     # sum of the squares of all, whose reciprocal bounds the weight of an eigenvalue not yet seen.
     diagonal, beside = np.empty((2, 256)), np.empty((2, 256))
     previous, latest, power = np.zeros(2), np.empty(2), np.empty(2)
-    wanted, next_look, forecast = np.empty(2, np.int64), np.zeros(2, np.int64), np.zeros(2)
+    wanted, next_look, earlier = np.empty(2, np.int64), np.zeros(2, np.int64), np.zeros(2)
     for sign in range(2):
         latest[sign], power[sign], wanted[sign] = 1.0, 1.0, counts[sign] == UNKNOWN
     steps = 0
@@ -90,12 +90,13 @@ def count_by_lanczos(
                 value = -(along[sign] * latest[sign] + behind) / norm[sign]
                 previous[sign], latest[sign] = latest[sign], value
                 power[sign] += value**2
-                if steps & (steps - 1) == 0:
-                    # About n / power eigenvalues near 0 are still blurred into one. The forecast
-                    # holds level if 0 lies among them, and falls fast if it lies beside them.
-                    earlier, forecast[sign] = forecast[sign], steps * n / power[sign]
-                    if steps >= _FIRST_GUESS and forecast[sign] > max(patience, earlier / 2):
-                        wanted[sign] = False
+                # About n / power eigenvalues near 0 are still blurred into one. The forecast holds
+                # level if 0 lies among many, and falls fast if it lies beside them.
+                forecast = steps * n / power[sign]
+                if steps == _FORECAST_STEP // 2:
+                    earlier[sign] = forecast
+                elif steps == _FORECAST_STEP and forecast > max(patience, earlier[sign] / 2):
+                    wanted[sign] = False
             elif wanted[sign] and steps >= next_look[sign]:
                 counts[sign] = _settled_count(diagonal[sign], beside[sign], steps + 1, n)
                 wanted[sign] = counts[sign] == UNKNOWN
