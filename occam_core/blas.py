@@ -9,33 +9,43 @@ from functools import cache
 
 from threadpoolctl import ThreadpoolController
 
-_lock = threading.Lock()
-_limit = ExitStack()
-_holders = 0
-# From threadpoolctl 3.8, only the thread that set a limit can lift it.
-_keeper = ThreadPoolExecutor(1, thread_name_prefix="occam-blas")
+
+class _Limit:
+    """It is the whole process's, so it lasts from the first holder to the last."""
+
+    def __init__(self) -> None:
+        self.lock, self.holders, self.imposed = threading.Lock(), 0, ExitStack()
+        # From threadpoolctl 3.8, only the thread that set a limit can lift it.
+        self.keeper = ThreadPoolExecutor(1, thread_name_prefix="occam-blas")
+
+    def impose(self) -> None:
+        libraries = _libraries("scipy.linalg" in sys.modules)
+        self.imposed.enter_context(libraries.limit(limits=1, user_api="blas"))
+
+
+_limit = _Limit()
+
+
+def forget_threads() -> None:
+    """For a forked process, which has none of its parent's threads."""
+    global _limit
+    _limit = _Limit()
 
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """The limit is the whole process's, so it lasts from the first holder to the last."""
-    global _holders
-    with _lock:
-        if not _holders:
-            _keeper.submit(_impose_limit).result()
-        _holders += 1
+    limit = _limit
+    with limit.lock:
+        if not limit.holders:
+            limit.keeper.submit(limit.impose).result()
+        limit.holders += 1
     try:
         yield
     finally:
-        with _lock:
-            _holders -= 1
-            if not _holders:
-                _keeper.submit(_limit.close).result()
-
-
-def _impose_limit() -> None:
-    libraries = _libraries("scipy.linalg" in sys.modules)
-    _limit.enter_context(libraries.limit(limits=1, user_api="blas"))
+        with limit.lock:
+            limit.holders -= 1
+            if not limit.holders:
+                limit.keeper.submit(limit.imposed.close).result()
 
 
 @cache

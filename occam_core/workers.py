@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
-from occam_core.blas import one_blas_thread
+from occam_core.blas import forget_threads, one_blas_thread
 from occam_core.errors import InputError
 
 Item = TypeVar("Item")
@@ -18,6 +18,16 @@ _AHEAD_ON_A_CLUSTER = 256
 _SECONDS_BETWEEN_CALLS = 0.25
 
 _thread = threading.local()
+
+
+def _after_fork() -> None:
+    """A forked process has none of its parent's threads, and would wait for them for ever."""
+    vars(_thread).pop("pool", None)
+    forget_threads()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
 
 
 def map_in_order(

@@ -40,6 +40,24 @@ def test_the_caller_hears_while_an_item_is_slow(monkeypatch):
     assert list(map_in_order(heard.wait, [30], waiting=heard.set)) == [True]
 
 
+FORK_PROGRAM = """
+import multiprocessing
+from occam_core.workers import map_in_order
+
+def total(n):
+    return sum(map_in_order(abs, range(n)))
+
+total(50)
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    print(pool.apply_async(total, [5]).get(30))
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_process_does_not_wait_for_its_parents_threads():
+    assert subprocess.check_output([sys.executable, "-c", FORK_PROGRAM], text=True) == "10\n"
+
+
 BLAS_PROGRAM = """
 import threading, time, numpy, threadpoolctl
 from occam_core.blas import one_blas_thread
