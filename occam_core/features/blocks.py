@@ -32,6 +32,7 @@ _MARGIN = 1e-7
 _FEW_STEPS, _MANY_STEPS = 50, 150
 # Neighbouring components with no more nodes than this between them are counted in one go.
 _SMALL = 64
+_RUN = 4096
 # 400 MB.
 _MOST_NUMBERS = 50_000_000
 
@@ -55,9 +56,10 @@ def _n_blocks(indptr: np.ndarray, indices: np.ndarray, first_side: int) -> np.nd
         if r_squared > 1:
             # Eliminating a leaf has the positive pivot r² and lowers its neighbour's diagonal by
             # exactly 1, so the core's own Bethe Hessian has as many negative eigenvalues.
-            core = by_degree(ptr, two_core(ptr, indices)[0])
+            core = two_core(ptr, indices)[0]
             core_ptr, core_indices = subgraph(ptr, indices, core, numbers)
-            order, starts = components(core_ptr, core_indices, all_nodes(core_ptr))
+            roots = by_degree(core_ptr, all_nodes(core_ptr))
+            order, starts = components(core_ptr, core_indices, roots)
             first = 0
             for part in range(1, len(starts)):
                 if part == len(starts) - 1 or starts[part + 1] - starts[part - 1] > _SMALL:
@@ -95,7 +97,7 @@ def _count(
         step += 0.2 * (degree(ptr, node) + 6)
     plan = schedule(by_levels(ptr, indices, members, numbers))
     if _steps(plan, step) > _FEW_STEPS:
-        members, own_terms = by_degree(ptr, members), np.empty(len(members))
+        members, own_terms = _by_degree_nearby(ptr, members, numbers), np.empty(len(members))
         for row in range(len(members)):
             own_terms[row] = shift + degree(ptr, members[row])
         matrix = weave(ptr, indices, members, signed(2), numbers)
@@ -113,6 +115,23 @@ def _count(
                 ptr, indices, r if sign else -r, shift, plan, numbers
             )
     return counts[0], counts[0 if mirrored else 1]
+
+
+@inner
+def _by_degree_nearby(ptr: np.ndarray, members: np.ndarray, marks: np.ndarray) -> np.ndarray:
+    """By degree within runs of the nodes' own order, where neighbours often lie near one another."""
+    ordered, size = np.empty(len(members) + 1, np.uint32), 0
+    for node in members:
+        marks[node] = 1
+    for node in range(len(ptr) - 1):
+        ordered[size] = node
+        size += marks[node]
+        marks[node] = 0
+    for start in range(0, size, _RUN):
+        run = by_degree(ptr, ordered[start : min(start + _RUN, size)])
+        for place in range(len(run)):
+            ordered[start + place] = run[place]
+    return ordered[:size]
 
 
 @inner
