@@ -32,6 +32,7 @@ _MARGIN = 1e-7
 _FEW_STEPS, _MANY_STEPS = 50, 150
 # Neighbouring components with no more nodes than this between them are counted in one go.
 _SMALL = 64
+# A vector's entries for this many nodes stay in a near cache.
 _RUN = 4096
 # 400 MB.
 _MOST_NUMBERS = 50_000_000
@@ -119,7 +120,7 @@ def _count(
 
 @inner
 def _by_degree_nearby(ptr: np.ndarray, members: np.ndarray, marks: np.ndarray) -> np.ndarray:
-    """By degree within runs of the nodes' own order, where neighbours often lie near one another."""
+    """By degree within runs of the nodes' own order, in which neighbours often lie close."""
     ordered, size = np.empty(len(members) + 1, np.uint32), 0
     for node in members:
         marks[node] = 1
