@@ -103,7 +103,8 @@ def _missed_counts(other: Ordinate, main: Ordinate) -> list[int]:
 def _is_missed(trial: Ordinate, main: Ordinate, total: float, score: Score) -> bool:
     """Whether a trial stayed where the main chain seldom went, and may have found much mass."""
     is_apart = trial.shares.argmax() in _missed_counts(trial, main)
-    return is_apart and score(trial.reference, True)[2] + trial.surprise > total - _WEIGHTY
+    surprise = min(trial.surprise, trial.low + _WIDEST_GAP / 2)
+    return is_apart and score(trial.reference, True)[2] + surprise > total - _WEIGHTY
 
 
 def _with_missed(
