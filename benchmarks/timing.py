@@ -115,7 +115,7 @@ def ratio_table(title: str, rows: Iterable[Row]) -> Table:
 
 
 def format_ratio(ratio: float, target: float | None = None) -> str:
-    text = f"{ratio:,.{0 if ratio >= 10 else 1 if ratio >= 0.1 else 2}f}×"
+    text = f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:{'.1f' if ratio >= 0.1 else '.1g'}}×"
     return f"**{text} (missed)**" if target and ratio < target else text
 
 
