@@ -15,7 +15,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
-from occam_core.features.lanes import Lanes, intrinsic
+from occam_core.features.lanes import Lanes, fused, intrinsic
 from occam_core.kernel import inner
 
 WIDTH = 8
@@ -75,27 +75,21 @@ def _on_floats(result: Any, instructions: Callable[..., Any], *kinds: Any) -> An
     return result(*(kind if kind == _FLOATS else types.float64 for kind in kinds)), build
 
 
-def _fused(builder: Any, *values: Any) -> Any:
-    kind = ir.FunctionType(_REALS, [_REALS] * 3)
-    name = f"llvm.fmuladd.v{WIDTH}f64"
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
-
-
 def _polynomial(builder: Any, x: Any, coefficients: Sequence[float]) -> Any:
     """By Estrin's scheme, whose steps do not wait for one another as Horner's do."""
     terms = [_reals(coefficient) for coefficient in coefficients]
     while len(terms) > 1:
         pairs = zip(terms[::2], terms[1::2], strict=False)
-        terms = [_fused(builder, x, high, low) for low, high in pairs] + terms[len(terms) & ~1 :]
+        terms = [fused(builder, x, high, low) for low, high in pairs] + terms[len(terms) & ~1 :]
         x = builder.fmul(x, x)
     return terms[0]
 
 
 def _exp(builder: Any, x: Any) -> Any:
-    rounded = _fused(builder, x, _reals(1 / math.log(2)), _reals(_ROUNDER))
+    rounded = fused(builder, x, _reals(1 / math.log(2)), _reals(_ROUNDER))
     power = builder.fsub(rounded, _reals(_ROUNDER))
     for part in _LOG_TWO:
-        x = _fused(builder, power, _reals(-part), x)
+        x = fused(builder, power, _reals(-part), x)
     series = _polynomial(builder, x, [1 / math.factorial(order) for order in range(14)])
     exponent = builder.shl(builder.bitcast(rounded, _WORDS), _words(52))
     return builder.bitcast(builder.add(builder.bitcast(series, _WORDS), exponent), _REALS)
@@ -113,7 +107,7 @@ def _log(builder: Any, x: Any) -> Any:
         builder.fmul(s, series),
     )
     for part in reversed(_LOG_TWO):
-        value = _fused(builder, power, _reals(part), value)
+        value = fused(builder, power, _reals(part), value)
     return value
 
 

@@ -14,7 +14,7 @@ from occam_core.features.elimination import Schedule, count_by_elimination, sche
 from occam_core.features.fronts import by_levels
 from occam_core.features.lanczos import UNKNOWN, count_by_lanczos
 from occam_core.features.minimum_degree import by_minimum_degree
-from occam_core.features.products import weave
+from occam_core.features.products import weave, weaving_order
 from occam_core.features.structure import (
     all_nodes,
     by_degree,
@@ -32,8 +32,6 @@ _MARGIN = 1e-7
 _FEW_STEPS, _MANY_STEPS = 50, 150
 # Neighbouring components with no more nodes than this between them are counted in one go.
 _SMALL = 64
-# A vector's entries for this many nodes stay in a near cache.
-_RUN = 4096
 # 400 MB.
 _MOST_NUMBERS = 50_000_000
 
@@ -98,7 +96,7 @@ def _count(
         step += 0.2 * (degree(ptr, node) + 6)
     plan = schedule(by_levels(ptr, indices, members, numbers))
     if _steps(plan, step) > _FEW_STEPS:
-        members, own_terms = _by_degree_nearby(ptr, members, numbers), np.empty(len(members))
+        members, own_terms = weaving_order(ptr, members, numbers), np.empty(len(members))
         for row in range(len(members)):
             own_terms[row] = shift + degree(ptr, members[row])
         matrix = weave(ptr, indices, members, signed(2), numbers)
@@ -116,23 +114,6 @@ def _count(
                 ptr, indices, r if sign else -r, shift, plan, numbers
             )
     return counts[0], counts[0 if mirrored else 1]
-
-
-@inner
-def _by_degree_nearby(ptr: np.ndarray, members: np.ndarray, marks: np.ndarray) -> np.ndarray:
-    """By degree within runs of the nodes' own order, in which neighbours often lie close."""
-    ordered, size = np.empty(len(members) + 1, np.uint32), 0
-    for node in members:
-        marks[node] = 1
-    for node in range(len(ptr) - 1):
-        ordered[size] = node
-        size += marks[node]
-        marks[node] = 0
-    for start in range(0, size, _RUN):
-        run = by_degree(ptr, ordered[start : min(start + _RUN, size)])
-        for place in range(len(run)):
-            ordered[start + place] = run[place]
-    return ordered[:size]
 
 
 @inner

@@ -7,10 +7,9 @@ import numpy as np
 
 from occam_core.batch import Batch
 from occam_core.features.lanes import aligned_empty, load, padded, repeat, store, total
-from occam_core.features.products import Woven, sum_neighbours, weave
+from occam_core.features.products import Woven, sum_neighbours, weave, weaving_order
 from occam_core.features.structure import (
     all_nodes,
-    by_degree,
     components,
     degree,
 )
@@ -51,7 +50,7 @@ def _eigenvectors(indptr: np.ndarray, indices: np.ndarray) -> tuple[np.ndarray, 
             members = order[starts[part] : starts[part + 1]]
             if len(members) < max(size, 2):
                 continue
-            members = by_degree(indptr[g], members)
+            members = weaving_order(indptr[g], members, numbers)
             matrix = weave(indptr[g], indices, members, signed(1), numbers)
             vector = _leading_eigenvector(matrix, indptr[g], members, basis, stored)
             top = shortfall = 0.0

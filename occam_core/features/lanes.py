@@ -70,6 +70,17 @@ def _address(context: Any, builder: Any, signature: Any, values: Any, lanes: Lan
     return builder.bitcast(builder.gep(array.data, [start]), pointer)
 
 
+def _call(builder: Any, name: str, values: Any) -> Any:
+    """One of LLVM's own functions, whose arguments and result are all of one type."""
+    function = ir.FunctionType(values[0].type, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, function, name), values)
+
+
+def fused(builder: Any, *values: Any) -> Any:
+    """The instruction for `multiply_add`, for intrinsics to build on."""
+    return _call(builder, f"llvm.fmuladd.v{values[0].type.count}f64", values)
+
+
 def _pick(builder: Any, vector: Any, lanes: Any) -> Any:
     return builder.shuffle_vector(vector, vector, ir.VectorType(_INDEX, len(lanes))(list(lanes)))
 
@@ -121,9 +132,7 @@ def multiply_add(typing: Any, left: Any, right: Any, addend: Any) -> Any:
     """`left * right + addend` in float64 lanes. Its last digit depends on the processor."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        kind, name = values[0].type, f"llvm.fmuladd.v{left.width}f64"
-        function = ir.FunctionType(kind, [kind] * 3)
-        return builder.call(cgutils.get_or_insert_function(builder.module, function, name), values)
+        return fused(builder, *values)
 
     return left(left, right, addend), build
 
@@ -147,10 +156,8 @@ def count_ones(typing: Any, words: Any) -> Any:
     """The number of bits set in an int64, or in each of its lanes."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        kind = values[0].type
-        name = f"llvm.ctpop.v{words.width}i64" if isinstance(words, Lanes) else "llvm.ctpop.i64"
-        function = ir.FunctionType(kind, [kind])
-        return builder.call(cgutils.get_or_insert_function(builder.module, function, name), values)
+        kind = f"v{words.width}i64" if isinstance(words, Lanes) else "i64"
+        return _call(builder, f"llvm.ctpop.{kind}", values)
 
     return words(words), build
 

@@ -5,10 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from occam_core.features.lanes import load, padded, repeat, store
-from occam_core.features.structure import degree, entries
-from occam_core.kernel import inline, kernel, unsigned
+from occam_core.features.structure import by_degree, degree, entries
+from occam_core.kernel import inline, inner, kernel, unsigned
 
 _ROWS = 4
+# A vector's entries for this many nodes stay in a near cache.
+_RUN = 4096
 _HALF, _ONE = np.uint64(32), np.uint64(1)
 
 
@@ -22,13 +24,35 @@ class Woven(NamedTuple):
     lengths: np.ndarray
 
 
+@inner
+def weaving_order(ptr: np.ndarray, members: np.ndarray, marks: np.ndarray) -> np.ndarray:
+    """By degree within runs of the nodes' own order, in which neighbours often lie close.
+
+    `marks` is scratch: a uint32 zero for each node, left as it was found.
+    """
+    if len(members) <= _RUN:
+        return by_degree(ptr, members)
+    ordered, size = np.empty(len(members) + 1, np.uint32), 0
+    for node in members:
+        marks[node] = 1
+    for node in range(len(ptr) - 1):
+        ordered[size] = node
+        size += marks[node]
+        marks[node] = 0
+    for start in range(0, size, _RUN):
+        run = by_degree(ptr, ordered[start : min(start + _RUN, size)])
+        for place in range(len(run)):
+            ordered[start + place] = run[place]
+    return ordered[:size]
+
+
 @kernel
 def weave(
     ptr: np.ndarray, indices: np.ndarray, nodes: np.ndarray, width: int, numbers: np.ndarray
 ) -> Woven:
     """Whole components, renumbered in the order of `nodes`, for vectors of `width` floats a node.
 
-    Little is filled out if that order is by degree. `numbers` is scratch, left as zeros.
+    Little is filled out in the `weaving_order`. `numbers` is scratch, like `marks` there.
     """
     n, size = len(nodes), 0
     lengths = np.zeros(padded(n, _ROWS) // _ROWS, np.int64)
