@@ -17,6 +17,7 @@ from benchmarks.memory import process_megabytes
 from benchmarks.timing import Table
 
 _VISITORS = 10
+_ONLY_ON = {"Priors": "Prior to adjust", "Evidence": "Only the paper's three models"}
 
 
 def _visitor(address: str, number: int, minutes: float) -> list[float]:
@@ -36,12 +37,14 @@ def _visitor(address: str, number: int, minutes: float) -> list[float]:
                 {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
             )
             page.get_by_test_id("stMain").get_by_text(name).first.wait_for()
-            for title in ("Priors", "Evidence"):
+            for title in _ONLY_ON:
                 settle(page)
                 seen = set(re.findall(r"visitor(\d+)x", page.content()))
                 assert seen <= {str(number)}, f"visitor {number} saw {seen}"
                 assert not page.locator("[data-testid=stException], .occam-error").count()
                 page.get_by_role("link", name=title).click()
+                # The old page stays up until the new one is drawn, and takes its uploader with it.
+                page.get_by_text(_ONLY_ON[title]).first.wait_for()
                 settle(page)
                 page.wait_for_selector(PAINTED)
                 if title == "Priors":

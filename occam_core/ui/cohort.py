@@ -3,7 +3,7 @@
 import hashlib
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import streamlit as st
@@ -17,6 +17,7 @@ from occam_core.io.read import read_network
 from occam_core.report.cohort import CohortQuestion
 from occam_core.ui import state
 from occam_core.ui.text import note
+from occam_core.ui.uploader import uploader
 
 _METHODS = {"evidence": "Which explains each network?", "compare": "Which reproduces its features?"}
 _NETWORKS_TO_PEEK_AT = 5
@@ -52,12 +53,12 @@ def ask_files() -> Files:
     if "files" not in held:
         held["files"] = Files()
     is_folder = st.session_state.get("cohort-folder", False)
-    st.file_uploader(
+    uploader(
         "Your networks",
+        "cohort-networks",
+        _take_networks,
         accept_multiple_files="directory" if is_folder else True,
         help="Many files, or a zip of them. scan1_nodes.csv goes with scan1_edges.csv.",
-        key="cohort-networks",
-        on_change=_take_networks,
     )
     files = held["files"]
     with st.container(gap="xsmall"):
@@ -72,7 +73,7 @@ def ask_files() -> Files:
             ("nodes", "One node table for all the networks"),
             ("subjects", "Subjects: a row for each network, with its file's name"),
         ]:
-            st.file_uploader(label, key=f"cohort-{role}", on_change=_take_table, args=[role])
+            uploader(label, f"cohort-{role}", partial(_take_table, role))
             if table := getattr(files, role):
                 note(f"Using {table.name}.")
     return files

@@ -1,5 +1,6 @@
 """Save the visitor's work as a study file, or open one."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -8,6 +9,7 @@ from occam_core.errors import InputError
 from occam_core.report.study import QUESTIONS, Study, open_study, study_bytes
 from occam_core.ui import state
 from occam_core.ui.text import show_error
+from occam_core.ui.uploader import uploader
 
 
 def current_questions() -> dict[str, Any]:
@@ -27,9 +29,7 @@ def study_menu() -> None:
             help="The network, with everything chosen on Evidence, Priors and Compare.",
         )
         key = state.key("study-file")
-        st.file_uploader(
-            "Open a study, in place of this work", key=key, on_change=_open, args=[key]
-        )
+        uploader("Open a study, in place of this work", key, partial(_open, key))
         if error := state.cache("study").get("error"):
             show_error(f"{error} Your work is as it was.")
 

@@ -5,9 +5,11 @@ import io
 import numpy as np
 import pytest
 import streamlit as st
+from streamlit.runtime.scriptrunner import StopException
 from streamlit.testing.v1 import AppTest
 
 from occam_core.ui import state
+from occam_core.ui.network import panel
 from tests.ui.driving import labelled, text
 
 PAGE = """
@@ -123,4 +125,14 @@ def test_an_upload_survives_a_run_that_is_ended_just_after_reading_it(page, monk
     with monkeypatch.context() as patch:
         patch.setattr(state, "set_network", lambda network: st.stop())
         upload(page, "a,b\nb,c\nc,d\n")
+    assert shown(page.run()) == (4, 3)
+
+
+def test_an_upload_survives_a_run_that_is_ended_before_taking_it(page, monkeypatch):
+    def be_replaced(file):
+        monkeypatch.undo()
+        raise StopException
+
+    monkeypatch.setattr(panel, "start_upload", be_replaced)
+    upload(page, "a,b\nb,c\nc,d\n")
     assert shown(page.run()) == (4, 3)

@@ -1,5 +1,7 @@
 """The sidebar's uploader and examples, which every page shares."""
 
+from functools import partial
+
 import streamlit as st
 
 from occam_core.io.examples import EXAMPLES, example_of, load_example
@@ -11,6 +13,7 @@ from occam_core.ui.network.corrections import corrections, describe_choice
 from occam_core.ui.network.threshold import threshold_controls
 from occam_core.ui.network.upload import Upload, abandon_upload, current_upload, start_upload
 from occam_core.ui.text import note, show_error, verdict
+from occam_core.ui.uploader import uploader
 
 _FORMATS = (
     "An edge list or a matrix (CSV, text or Excel), GraphML, GML, GEXF, Pajek, UCINET DL, Matrix "
@@ -26,7 +29,7 @@ def network_panel() -> Network | None:
     upload = current_upload()
     with st.sidebar.container(gap="small", key="occam-network-panel"):
         key = state.key("network-file", state.cache("upload").get("cleared", 0))
-        st.file_uploader("Your network", key=key, help=_FORMATS, on_change=_take_file, args=[key])
+        uploader("Your network", key, partial(_take_file, key), help=_FORMATS)
         # Always one element here, so that the controls below keep their place.
         with st.container(gap="xsmall"):
             if upload and upload.is_stale:
@@ -73,12 +76,8 @@ def _outcome(upload: Upload) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         with st.popover("Node table", key="network-nodes"), st.container(width=360):
             key = state.key("network-nodes", upload.token, upload.n_removals)
-            st.file_uploader(
-                "A row for each node: its id, then its groups or other attributes",
-                key=key,
-                on_change=_take_nodes,
-                args=[upload, key],
-            )
+            label = "A row for each node: its id, then its groups or other attributes"
+            uploader(label, key, partial(_take_nodes, upload, key))
             if upload.nodes:
                 note(f"Using {upload.nodes.name}.")
                 st.button("Remove the node table", on_click=upload.take_nodes, args=[None])
