@@ -7,7 +7,7 @@ import streamlit as st
 
 from occam_core.errors import InputError
 from occam_core.ui.chart import preload_plotly
-from occam_core.ui.component import asset
+from occam_core.ui.component import asset, component
 from occam_core.ui.reload import keep_over_reloads
 from occam_core.ui.study import study_menu
 from occam_core.ui.text import show_error
@@ -20,6 +20,8 @@ def around_page() -> Iterator[None]:
     st.logo(asset("logo.svg"), size="large")
     st.html(f"<style>{asset('page.css')}</style>")
     preload_plotly()
+    with st.container(key="occam-idle-watchdog"):
+        component("watchdog")(key="watchdog", on_stuck_change=lambda: None)
     try:
         yield
     except InputError as error:

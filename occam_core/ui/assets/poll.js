@@ -5,11 +5,12 @@ const PATIENCE = 5000;
 
 export default function ({ data, parentElement, setTriggerValue }) {
   let asked = -PATIENCE;
+  window.occamLastNews = performance.now(); // For watchdog.js.
   clearInterval(parentElement.timer);
   parentElement.timer = setInterval(() => {
-    const isRunning = document.querySelector(".stApp").dataset.testScriptState === "running";
+    const isIdle = document.querySelector(".stApp").dataset.testScriptState === "notRunning";
     if (!parentElement.isConnected) clearInterval(parentElement.timer);
-    else if (!isRunning && performance.now() - asked > PATIENCE) {
+    else if (isIdle && performance.now() - asked > PATIENCE) {
       asked = performance.now();
       setTriggerValue("poll", asked);
     }
