@@ -20,8 +20,6 @@ Value = TypeVar("Value")
 
 _REMEMBERED = 6  # results kept for each slot
 _PATIENCE = 0.3  # seconds before a partial result is shown; three times that with none to show
-# Seconds between polls: a tenth of the job's age within these, so a short job's end is seen soon.
-_SOONEST_POLL, _LATEST_POLL = 0.1, 0.3
 
 
 @dataclass(frozen=True)
@@ -37,7 +35,6 @@ class _Job(Generic[Value]):
         self.key = key
         self.latest = Progress(0, 1, "Working")
         self.cancelled = False
-        self.started = time.monotonic()
         self.has_result = threading.Event()
         self.future: Future[Value] = Future()
         threading.Thread(target=self._run, args=[work], daemon=True).start()
@@ -135,10 +132,9 @@ def _show_unfinished(slot: str, job: _Job[Value]) -> Outcome[Value]:
 def _watch(slot: str, job: _Job, shown: object, shown_at: float) -> None:
     """Show progress, and rerun the page when there is more to show than `shown`."""
     now = time.monotonic()
-    # New data tells the browser that its last poll was answered.
-    data = {"at": now, "seconds": min(max((now - job.started) / 10, _SOONEST_POLL), _LATEST_POLL)}
     with st.container(key=f"occam-idle-poll-{slot}"):
-        timer = component("poll")(key=f"poll-{slot}", data=data, on_poll_change=lambda: None)
+        # New data tells the browser that its last poll was answered.
+        timer = component("poll")(key=f"poll-{slot}", data=now, on_poll_change=lambda: None)
     latest = job.latest
     has_more = latest.partial is not shown and now - shown_at > _PATIENCE
     # The first call is no poll: it is part of the page's own run, which must draw what it has.
